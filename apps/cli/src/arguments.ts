@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { InputError } from "@pkwn/protocol";
+import { parseJson } from "@pkwn/protocol/internal";
 import { InvalidArgumentError } from "commander";
 
 export const ID_HELP = "a session's id, or a prefix that only it has";
@@ -35,13 +36,4 @@ export function stringArray(written: string): string[] {
     throw new InvalidArgumentError(`Give a JSON array of strings, as in '["-t", "Done"]'.`);
   }
   return value;
-}
-
-/** Nothing if it is not JSON. */
-export function parseJson(written: string): unknown {
-  try {
-    return JSON.parse(written);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,7 +1,7 @@
 export { argumentsOf, flaggedOutputOf, groupIntoTurns, urlOfImage } from "./content.ts";
 export { type AdapterDefinition, createAdapter } from "./create-adapter.ts";
 export { codeOfStatus, DiagnosedError, headerOf, VendorError } from "./failures.ts";
-export { isRecord, parseJson, wellFormedJson } from "./json.ts";
+export { isRecord, wellFormedJson } from "./json.ts";
 export { knownTypes, TokenCount } from "./known-types.ts";
 export {
   type ApiKeyOptions,

@@ -1,5 +1,6 @@
 import { type CompleteOptions, ModelError, type ModelRequest } from "@pkwn/protocol";
-import { isRecord, parseJson } from "./json.ts";
+import { parseJson } from "@pkwn/protocol/internal";
+import { isRecord } from "./json.ts";
 import type { DraftReply } from "./wire-format.ts";
 
 type OnDelta = CompleteOptions["onDelta"];

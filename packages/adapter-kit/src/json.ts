@@ -11,14 +11,6 @@ export function wellFormedJson(value: unknown): string {
   return json.replace(SURROGATE_ESCAPE, (found) => (found === "\\\\" ? found : "\ufffd"));
 }
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -7,8 +7,9 @@ import type {
   Origin,
   ToolCall,
 } from "@pkwn/protocol";
+import { parseJson } from "@pkwn/protocol/internal";
 import { isBlank } from "./clean-message.ts";
-import { isRecord, parseJson, wellFormedJson } from "./json.ts";
+import { isRecord, wellFormedJson } from "./json.ts";
 import { claimCallId, portableToolName } from "./names.ts";
 import type { DraftReply, EmitDelta } from "./wire-format.ts";
 

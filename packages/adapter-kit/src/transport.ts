@@ -1,9 +1,10 @@
 import { StringDecoder } from "node:string_decoder";
 import { messageOf } from "@pkwn/protocol";
+import { parseJson } from "@pkwn/protocol/internal";
 import { createParser } from "eventsource-parser";
 import type { Dispatcher } from "undici";
 import { DiagnosedError, VendorError } from "./failures.ts";
-import { isRecord, parseJson } from "./json.ts";
+import { isRecord } from "./json.ts";
 import type { ResponseHeaders } from "./wire-format.ts";
 
 const MAX_EVENT_LENGTH = 64 * 1024 * 1024;

@@ -7,6 +7,7 @@ import {
   NotFoundError,
   PkwnError,
 } from "@pkwn/protocol";
+import { parseJson } from "@pkwn/protocol/internal";
 
 /** The daemon did not answer, or the connection broke. The request may or may not have arrived. */
 export class UnreachableError extends PkwnError {
@@ -65,11 +66,7 @@ export async function* readChunks(response: IncomingMessage): AsyncGenerator<str
 /** The body as JSON, or nothing if it is not JSON. */
 export async function readJson(response: IncomingMessage): Promise<unknown> {
   const chunks = await Array.fromAsync(readChunks(response));
-  try {
-    return JSON.parse(chunks.join(""));
-  } catch {
-    return undefined;
-  }
+  return parseJson(chunks.join(""));
 }
 
 const ERROR_CLASSES: Readonly<Record<number, typeof PkwnError>> = {

@@ -8,12 +8,3 @@ export function squeezed(text: string): string {
 export function shortDigest(...parts: readonly (string | number | undefined)[]): string {
   return hash("sha256", JSON.stringify(parts)).slice(0, 12);
 }
-
-/** Nothing for a row that is half written, or is not JSON at all. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

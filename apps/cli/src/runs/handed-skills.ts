@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { HandedSkill, InputError, messageOf, validate } from "@pkwn/protocol";
+import { parseJson } from "@pkwn/protocol/internal";
 import { parseSkill } from "@pkwn/skills";
-import { parseJson } from "../arguments.ts";
 
 /** The value of `--skills-json`: each item is a skill, or the path of one. */
 export async function readHandedSkills(json: string): Promise<HandedSkill[]> {

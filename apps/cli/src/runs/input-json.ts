@@ -1,6 +1,6 @@
 import { InputError } from "@pkwn/protocol";
+import { parseJson } from "@pkwn/protocol/internal";
 import type { Command, Option } from "commander";
-import { parseJson } from "../arguments.ts";
 
 const ALIASES: Readonly<Record<string, string>> = {
   prompt: "intent",

@@ -1,6 +1,10 @@
 import { copyFileSync, existsSync, readFileSync } from "node:fs";
 import { isoTime, PkwnError } from "@pkwn/protocol";
+import { parseJson } from "@pkwn/protocol/internal";
+import { z } from "zod";
 import { SavedState, STATE_VERSION } from "./schema.ts";
+
+const FromNewerRelease = z.object({ version: z.number().gt(STATE_VERSION) });
 
 export interface LoadedState {
   saved: SavedState;
@@ -14,7 +18,7 @@ export function loadState(path: string, nowMs: number): LoadedState {
     return { saved: empty };
   }
   const written = parseJson(new TextDecoder().decode(readFileSync(path)));
-  if (Number(written?.version) > STATE_VERSION) {
+  if (FromNewerRelease.safeParse(written).success) {
     throw new PkwnError(
       "state_too_new",
       `${path} was written by a newer pkwn. Upgrade pkwn, or move the file away.`,
@@ -28,12 +32,4 @@ export function loadState(path: string, nowMs: number): LoadedState {
   const damagedCopy = `${path}.damaged-${isoTime(nowMs).replaceAll(":", "")}`;
   copyFileSync(path, damagedCopy);
   return { saved: empty, damagedCopy };
-}
-
-function parseJson(text: string): { version?: unknown } | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Readable } from "node:stream";
-import { parseJson } from "@pkwn/adapter-kit";
+import { parseJson } from "@pkwn/protocol/internal";
 import { z } from "zod";
 import { readLines } from "../programs/json-lines.ts";
 import type { Agent, Reporter } from "./agent.ts";

@@ -1,9 +1,10 @@
 import type { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { stripVTControlCharacters } from "node:util";
-import { parseJson, wellFormedJson } from "@pkwn/adapter-kit";
+import { wellFormedJson } from "@pkwn/adapter-kit";
 import type { SupervisedProcess } from "@pkwn/processes";
 import { PkwnError } from "@pkwn/protocol";
+import { parseJson } from "@pkwn/protocol/internal";
 
 /** Programs echo a message's images back on one line. */
 const MAX_LINE_CHARACTERS = 128 * 1024 * 1024;

@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { parseJson } from "../text.ts";
+import { parseJson } from "@pkwn/protocol/internal";
 import type { LogItem, RowReader } from "./log-item.ts";
 
 const NEWLINE = 0x0a;

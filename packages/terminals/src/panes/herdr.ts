@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { connect } from "node:net";
 import { PkwnError, validate } from "@pkwn/protocol";
+import { parseJson } from "@pkwn/protocol/internal";
 import { z } from "zod";
-import { parseJson } from "../text.ts";
 import type { Key, Multiplexer, Pane, PaneView } from "./multiplexer.ts";
 
 const ANSWER_TIMEOUT_MS = 20_000;

@@ -1,6 +1,6 @@
+import { parseJson } from "@pkwn/protocol/internal";
 import { z } from "zod";
 import type { LogItem } from "../../logs/log-item.ts";
-import { parseJson } from "../../text.ts";
 
 const Text = z
   .union([z.string(), z.array(z.object({ text: z.string().default("") }))])

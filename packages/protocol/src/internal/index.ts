@@ -1,0 +1,3 @@
+// Helpers that pkwn's own packages share. They are not for embedders, and may change in any release.
+
+export { parseJson } from "./json.ts";
