@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { messageOf, PkwnError } from "@pkwn/protocol";
+import { type Environment, messageOf, PkwnError } from "@pkwn/protocol";
 import { lockHome, SessionStore } from "@pkwn/store";
 import { ensureHome, hasCode, replacePrivateFile } from "./config/home.ts";
-import { type Config, type Environment, ensureApiKey, loadConfig } from "./config/index.ts";
+import { type Config, ensureApiKey, loadConfig } from "./config/index.ts";
 import { invalidConfig } from "./config/load.ts";
 import { isLoopback } from "./http/access.ts";
 import type { App } from "./http/app.ts";

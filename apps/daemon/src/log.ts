@@ -1,7 +1,8 @@
 import { copyFileSync, fstatSync, ftruncateSync, openSync } from "node:fs";
 import { join } from "node:path";
+import type { Environment } from "@pkwn/protocol";
 import { type Logger, pino } from "pino";
-import type { Config, Environment } from "./config/index.ts";
+import type { Config } from "./config/index.ts";
 
 const MAX_LOG_BYTES = 10 * 2 ** 20;
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|AUTHORIZATION)S?$/i;

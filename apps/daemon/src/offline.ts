@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import {
+  type Environment,
   ListSessionsQuery,
   type Page,
   type Schedule,
@@ -11,7 +12,6 @@ import {
 } from "@pkwn/protocol";
 import { ScheduleStore, SessionStore } from "@pkwn/store";
 import { findHome } from "./config/home.ts";
-import type { Environment } from "./config/index.ts";
 
 /** Lists a home's sessions while no daemon runs. What a crash left running shows as interrupted. */
 export async function listSessionsOffline(

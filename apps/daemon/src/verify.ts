@@ -1,7 +1,13 @@
 import { resolve } from "node:path";
-import { type AgentEvent, SendMessageBody, type TurnResult, validate } from "@pkwn/protocol";
+import {
+  type AgentEvent,
+  type Environment,
+  SendMessageBody,
+  type TurnResult,
+  validate,
+} from "@pkwn/protocol";
 import { IN_MEMORY, SessionStore } from "@pkwn/store";
-import { type Environment, loadConfig } from "./config/index.ts";
+import { loadConfig } from "./config/index.ts";
 import { silentLog } from "./log.ts";
 import { Cleanup } from "./wiring/cleanup.ts";
 import { createServices } from "./wiring/services.ts";

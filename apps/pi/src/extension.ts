@@ -1,13 +1,11 @@
 import { join, resolve } from "node:path";
 import { homeOf, localDaemon, PkwnClient, printable } from "@pkwn/client";
-import { messageOf, PkwnError } from "@pkwn/protocol";
+import { type Environment, messageOf, PkwnError } from "@pkwn/protocol";
 import { Callbacks } from "./callbacks/callbacks.ts";
 import { runCommand, USAGE } from "./command.ts";
 import type { Pi, PiContext } from "./pi.ts";
 import { lackInPi, showReadiness } from "./readiness.ts";
 import { createTools, type Link } from "./tools.ts";
-
-type Environment = Readonly<Record<string, string | undefined>>;
 
 function tell(context: PiContext, text: string, level: "info" | "warning" | "error"): void {
   if (context.hasUI) {

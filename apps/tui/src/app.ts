@@ -1,3 +1,4 @@
+import type { Environment } from "@pkwn/protocol";
 import type { Command } from "./commands/command.ts";
 import type { Clients, Conversation } from "./conversation.ts";
 import type { LastUsed } from "./last-used.ts";
@@ -11,7 +12,7 @@ export interface App extends Clients {
   terminal: Terminal;
   lastUsed: LastUsed;
   commands: readonly Command[];
-  env: Readonly<Record<string, string | undefined>>;
+  env: Environment;
   /** The `PATH` to find agents' CLIs in, if the daemon is on this machine. */
   path: string | undefined;
   /** Where the user stands, on this machine. */

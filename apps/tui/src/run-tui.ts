@@ -1,5 +1,5 @@
 import { type Endpoint, homeOf, type Locate, PkwnClient, shortId } from "@pkwn/client";
-import { InputError } from "@pkwn/protocol";
+import { type Environment, InputError } from "@pkwn/protocol";
 import type { App } from "./app.ts";
 import { COMMANDS } from "./commands/index.ts";
 import { type Clients, Conversation } from "./conversation.ts";
@@ -20,7 +20,7 @@ const RECONNECT_MS = 15_000;
 export interface TuiOptions {
   /** This machine's daemon and the command that runs `pkwn` here, or another machine's. */
   daemon: { locate: Locate; command: readonly string[] } | Endpoint;
-  env: Readonly<Record<string, string | undefined>>;
+  env: Environment;
   /** Where the user stands. */
   folder: string;
   /** Where sessions work, on the daemon's machine. `folder` by default. */

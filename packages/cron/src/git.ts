@@ -1,6 +1,6 @@
 import { buffer, text } from "node:stream/consumers";
 import type { Supervisor } from "@pkwn/processes";
-import { PkwnError } from "@pkwn/protocol";
+import { type Environment, PkwnError } from "@pkwn/protocol";
 
 const TIMEOUT_MS = 10 * 60_000;
 
@@ -16,7 +16,7 @@ const SETTINGS = [
 export interface GitOptions {
   supervisor: Supervisor;
   /** Git's environment. Leave secrets out of it. */
-  env(): Promise<Readonly<Record<string, string | undefined>>>;
+  env(): Promise<Environment>;
 }
 
 /** Git, in one folder. */

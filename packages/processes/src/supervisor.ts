@@ -3,12 +3,18 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import type { Readable, Writable } from "node:stream";
-import { messageOf, PkwnError, type ProcessLedger, type ProcessRecord } from "@pkwn/protocol";
+import {
+  type Environment,
+  messageOf,
+  PkwnError,
+  type ProcessLedger,
+  type ProcessRecord,
+} from "@pkwn/protocol";
 import { killTree } from "./kill-tree.ts";
 import { createProcTable } from "./proc-table.ts";
 import { psTable } from "./ps-table.ts";
 import { relay } from "./relay.ts";
-import { type Environment, withTag } from "./tags.ts";
+import { withTag } from "./tags.ts";
 
 export interface SupervisorOptions {
   /** Without one, children still die whole, but cannot be found after a crash. */

@@ -1,9 +1,9 @@
+import type { Environment } from "@pkwn/protocol";
+
 /** Holds one tag for each supervisor above a process, so that any of them can find it. */
 const TAGS_VARIABLE = "PKWN_PROCESS_TAGS";
 
 const TAGS_ENTRY = new RegExp(`(?:^|[\\0 ])${TAGS_VARIABLE}=([\\w,-]+)`, "g");
-
-export type Environment = Readonly<Record<string, string | undefined>>;
 
 export function withTag(env: Environment, tag: string): Environment {
   // biome-ignore lint/style/noProcessEnv: this is ancestry, which must outlast a cleared `env`.

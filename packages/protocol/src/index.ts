@@ -110,6 +110,7 @@ export type {
   TokenSource,
 } from "./credential.ts";
 export type { Driver, LogEntry, ThreadState, Turn, TurnEnd, TurnLog } from "./driver.ts";
+export type { Environment } from "./environment.ts";
 export {
   ConflictError,
   type ErrorInfo,

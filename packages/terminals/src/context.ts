@@ -1,6 +1,7 @@
 import {
   type Clock,
   type Delivery,
+  type Environment,
   type SendMessageBody,
   type Session,
   type StopBody,
@@ -9,7 +10,7 @@ import {
   type TurnReceipt,
 } from "@pkwn/protocol";
 import type { SessionStore } from "@pkwn/store";
-import { type Discovery, discover, type Environment, type LiveTerminal } from "./discover.ts";
+import { type Discovery, discover, type LiveTerminal } from "./discover.ts";
 import { Keyboard } from "./keys/keyboard.ts";
 import { Observer } from "./observer.ts";
 import type { Multiplexer } from "./panes/multiplexer.ts";

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
+import type { Environment } from "@pkwn/protocol";
 import type { Agent, Place } from "./agents/agent.ts";
 import { claude } from "./agents/claude/agent.ts";
 import { codex } from "./agents/codex/agent.ts";
@@ -9,8 +10,6 @@ import { shortDigest } from "./text.ts";
 
 export const AGENTS = { claude, codex } as const;
 const INTERPRETERS = new Set(["node", "bun"]);
-
-export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** An agent of this user's that has a pane's keyboard. */
 export interface LiveTerminal extends Place {

@@ -1,6 +1,5 @@
 import type { Supervisor } from "@pkwn/processes";
-import type { Tool } from "@pkwn/protocol";
-import type { Environment } from "./environment.ts";
+import type { Environment, Tool } from "@pkwn/protocol";
 import { editFileTool } from "./files/edit-file.ts";
 import { createPathGuard } from "./files/path-guard.ts";
 import { readFileTool } from "./files/read-file.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Environment } from "./environment.ts";
+import type { Environment } from "@pkwn/protocol";
 
 const IN_HOME = [
   ".ssh",

@@ -1,4 +1,4 @@
-export type Environment = Readonly<Record<string, string | undefined>>;
+import type { Environment } from "@pkwn/protocol";
 
 const OWN_SECRET = /^PKWN_(.*_)?(KEY|TOKEN|SECRET|PASSWORD)S?(_|$)/;
 const VENDOR_SECRETS = new Set([

@@ -1,4 +1,4 @@
-import { InputError } from "@pkwn/protocol";
+import { type Environment, InputError } from "@pkwn/protocol";
 
 const HEADING = `# The environment of pkwn's services, as NAME="value" with no \`export\`.
 # After a change, run \`systemctl --user restart pkwn\`.
@@ -15,7 +15,7 @@ const CARRIED: readonly RegExp[] = [
   /^PKWN_(?!(HOME|CALLER_DIR|CALLBACK|COMMAND|DEBUG|PROCESS_TAGS)$)\w+$/,
 ];
 
-export function carriedVariables(env: NodeJS.ProcessEnv): Map<string, string> {
+export function carriedVariables(env: Environment): Map<string, string> {
   const carried = new Map<string, string>();
   for (const name of Object.keys(env).sort()) {
     const value = env[name]?.trim();

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { homeOf } from "@pkwn/client";
+import type { Environment } from "@pkwn/protocol";
 import { EXIT } from "../exit-codes.ts";
 
 export const DAEMON_UNIT = "pkwn.service";
@@ -14,12 +15,12 @@ export interface UnitOptions {
   script: string;
 }
 
-export function unitFolder(env: NodeJS.ProcessEnv): string {
+export function unitFolder(env: Environment): string {
   return join(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), ".config"), "systemd", "user");
 }
 
 /** Whether the service is enabled, and for this home. It asks the files, as every command calls it. */
-export function hasService(env: NodeJS.ProcessEnv): boolean {
+export function hasService(env: Environment): boolean {
   const link = join(unitFolder(env), "default.target.wants", DAEMON_UNIT);
   return existsSync(link) && readFileSync(link, "utf8").includes(homeSetting(homeOf(env)));
 }

@@ -1,6 +1,6 @@
 import type { Supervisor } from "@pkwn/processes";
+import type { Environment } from "@pkwn/protocol";
 import type { Relay } from "@pkwn/relay";
-import type { Environment } from "../config/index.ts";
 import { lazy } from "../lazy.ts";
 import type { Cleanup } from "../wiring/cleanup.ts";
 import { openRelay } from "../wiring/relay.ts";

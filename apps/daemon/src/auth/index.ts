@@ -1,5 +1,6 @@
 import { createSupervisor } from "@pkwn/processes";
-import { type Environment, loadConfig, openProxy } from "../config/index.ts";
+import type { Environment } from "@pkwn/protocol";
+import { loadConfig, openProxy } from "../config/index.ts";
 import { lazy } from "../lazy.ts";
 import { Cleanup } from "../wiring/cleanup.ts";
 import { createLogins } from "./create.ts";

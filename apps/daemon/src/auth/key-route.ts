@@ -1,8 +1,14 @@
 import { hash } from "node:crypto";
-import { type Adapter, InputError, type LoginMethod, type LogoutReport } from "@pkwn/protocol";
+import {
+  type Adapter,
+  type Environment,
+  InputError,
+  type LoginMethod,
+  type LogoutReport,
+} from "@pkwn/protocol";
 import type { BackendId } from "../config/backends.ts";
 import type { Config } from "../config/load.ts";
-import { type Environment, readVariable } from "../config/overrides.ts";
+import { readVariable } from "../config/overrides.ts";
 import type { Credentials } from "./credentials.ts";
 import { type BackendRoute, type Connection, loginCommand, type Standing } from "./route.ts";
 

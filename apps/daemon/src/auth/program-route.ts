@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Supervisor } from "@pkwn/processes";
 import {
   type Adapter,
+  type Environment,
   type LoginMethod,
   type ModelList,
   messageOf,
@@ -11,7 +12,7 @@ import {
 import type { CliRoute, ProgramLogin } from "@pkwn/relay";
 import { findProgram, searchPath } from "@pkwn/relay/programs";
 import type { BackendId } from "../config/backends.ts";
-import type { Config, Environment } from "../config/index.ts";
+import type { Config } from "../config/index.ts";
 import { VERSION } from "../version.ts";
 import { OPENAI_TERMS } from "./plans.ts";
 import {

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import type { Environment } from "../config/index.ts";
+import type { Environment } from "@pkwn/protocol";
 
 interface Command {
   path: string;

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { chmod, mkdir, readdir, realpath, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { InputError, isWithin, messageOf, PkwnError } from "@pkwn/protocol";
+import { type Environment, InputError, isWithin, messageOf, PkwnError } from "@pkwn/protocol";
 import { copyDatabase } from "@pkwn/store";
-import { type Config, type Environment, loadConfig } from "../config/index.ts";
+import { type Config, loadConfig } from "../config/index.ts";
 import { copyEntry } from "./live-files.ts";
 
 /** In the folder until the copy is whole, so that one which was cut short cannot pass for whole. */

@@ -10,8 +10,8 @@ import {
 } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { messageOf, PkwnError } from "@pkwn/protocol";
-import { type Environment, readVariable } from "./overrides.ts";
+import { type Environment, messageOf, PkwnError } from "@pkwn/protocol";
+import { readVariable } from "./overrides.ts";
 
 const STICKY_BIT = 0o1000;
 

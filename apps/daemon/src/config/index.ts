@@ -1,7 +1,6 @@
 export { ensureApiKey, shareApiKey } from "./api-key.ts";
 export { ensureHome, replacePrivateFile } from "./home.ts";
 export { type Config, loadConfig } from "./load.ts";
-export type { Environment } from "./overrides.ts";
 export { protectedPathsOf } from "./protected-paths.ts";
 export { openProxy } from "./proxy.ts";
 export { writeStarterConfig } from "./starter.ts";

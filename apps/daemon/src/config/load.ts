@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describeIssues, InputError, messageOf } from "@pkwn/protocol";
+import { describeIssues, type Environment, InputError, messageOf } from "@pkwn/protocol";
 import stripJsonComments from "strip-json-comments";
 import { expandPath, findHome, hasCode } from "./home.ts";
-import { applyOverrides, type Environment, readVariable } from "./overrides.ts";
+import { applyOverrides, readVariable } from "./overrides.ts";
 import { Settings } from "./schema.ts";
 
 export interface Config extends Settings {

@@ -1,4 +1,4 @@
-export type Environment = Readonly<Record<string, string | undefined>>;
+import type { Environment } from "@pkwn/protocol";
 
 export interface Override {
   variable: string;

@@ -1,6 +1,6 @@
+import type { Environment } from "@pkwn/protocol";
 import { expandPath } from "./home.ts";
 import { type Config, privateFolders } from "./load.ts";
-import type { Environment } from "./overrides.ts";
 
 /** What nothing below `full` may read, whether pkwn's tools ask or another agent's program. */
 export async function protectedPathsOf(config: Config, env: Environment): Promise<string[]> {

@@ -1,6 +1,7 @@
+import type { Environment } from "@pkwn/protocol";
 import type { Dispatcher } from "undici";
 import { invalidConfig } from "./load.ts";
-import { type Environment, readVariable } from "./overrides.ts";
+import { readVariable } from "./overrides.ts";
 
 const LOOPBACK = "localhost,127.0.0.1,[::1]";
 

@@ -1,4 +1,5 @@
-import type { Config, Environment } from "../config/index.ts";
+import type { Environment } from "@pkwn/protocol";
+import type { Config } from "../config/index.ts";
 
 export interface Finding {
   /** What was looked at, in a word or two. */

@@ -1,5 +1,5 @@
-import { messageOf } from "@pkwn/protocol";
-import { type Environment, loadConfig } from "../config/index.ts";
+import { type Environment, messageOf } from "@pkwn/protocol";
+import { loadConfig } from "../config/index.ts";
 import type { Check, Finding, Patient } from "./check.ts";
 import { checkConfig } from "./config.ts";
 import { checkDatabases } from "./databases.ts";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { Supervisor } from "@pkwn/processes";
-import { AGENT_NAMES } from "@pkwn/protocol";
+import { AGENT_NAMES, type Environment } from "@pkwn/protocol";
 import type { AgentSettings, Relay } from "@pkwn/relay";
 import { expandPath } from "../config/home.ts";
-import type { Config, Environment } from "../config/index.ts";
+import type { Config } from "../config/index.ts";
 import { readVariable } from "../config/overrides.ts";
 import { privatePathsOf, protectedPathsOf } from "../config/protected-paths.ts";
 import type { RunTokens } from "../http/run-tokens.ts";

@@ -1,6 +1,6 @@
-import { PkwnError } from "@pkwn/protocol";
+import { type Environment, PkwnError } from "@pkwn/protocol";
 import { readJson, sendHttp } from "../http.ts";
-import { type Env, readHomeFile } from "./home.ts";
+import { readHomeFile } from "./home.ts";
 
 /** What a daemon writes to `daemon.json` once it listens. */
 export interface DaemonInfo {
@@ -36,7 +36,7 @@ export async function probeDaemon(
  * The home's own daemon, if it is running. Whatever else has taken its port does not count.
  * Throws `daemon_hung` if its process is there and its port stays silent.
  */
-export async function findDaemon(env: Env): Promise<DaemonInfo | undefined> {
+export async function findDaemon(env: Environment): Promise<DaemonInfo | undefined> {
   const recorded = recordedDaemon(env);
   if (!recorded) {
     return undefined;
@@ -53,7 +53,7 @@ export async function findDaemon(env: Env): Promise<DaemonInfo | undefined> {
 }
 
 /** `daemon.json`, unless a crash left it behind. */
-export function recordedDaemon(env: Env): DaemonInfo | undefined {
+export function recordedDaemon(env: Environment): DaemonInfo | undefined {
   const text = readHomeFile(env, "daemon.json") ?? "";
   try {
     const recorded = JSON.parse(text) as DaemonInfo;

@@ -1,17 +1,15 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { messageOf, PkwnError } from "@pkwn/protocol";
+import { type Environment, messageOf, PkwnError } from "@pkwn/protocol";
 
-export type Env = Readonly<Record<string, string | undefined>>;
-
-export function homeOf(env: Env): string {
+export function homeOf(env: Environment): string {
   const written = env.PKWN_HOME?.trim() || "~/.pkwn";
   return resolve(written.replace(/^~(?=\/|$)/, () => env.HOME || homedir()));
 }
 
 /** A file of the home without the space around its text, or nothing if there is none. */
-export function readHomeFile(env: Env, name: string): string | undefined {
+export function readHomeFile(env: Environment, name: string): string | undefined {
   try {
     return readFileSync(join(homeOf(env), name), "utf8").trim();
   } catch (error) {

@@ -1,12 +1,13 @@
+import type { Environment } from "@pkwn/protocol";
 import { UnreachableError } from "../http.ts";
 import type { Endpoint, Locate } from "../transport.ts";
 import { type DaemonInfo, findDaemon, recordedDaemon } from "./find.ts";
-import { type Env, readHomeFile } from "./home.ts";
+import { readHomeFile } from "./home.ts";
 import type { DaemonCommand } from "./start.ts";
 
 export interface LocalDaemonOptions {
   /** Names the home and perhaps the key, and is the environment of a daemon that is started. */
-  env: Env;
+  env: Environment;
   /** Without it, no daemon is started. */
   command?: DaemonCommand;
   /** The caller's version of pkwn. An older daemon is mentioned to `onNotice`. */

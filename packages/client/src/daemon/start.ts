@@ -1,9 +1,15 @@
 import { spawn } from "node:child_process";
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { join } from "node:path";
-import { type ErrorInfo, InputError, PkwnError, systemClock } from "@pkwn/protocol";
+import {
+  type Environment,
+  type ErrorInfo,
+  InputError,
+  PkwnError,
+  systemClock,
+} from "@pkwn/protocol";
 import { type DaemonInfo, findDaemon } from "./find.ts";
-import { type Env, homeOf } from "./home.ts";
+import { homeOf } from "./home.ts";
 
 /** A program and its arguments that run `pkwn daemon`. */
 export type DaemonCommand = readonly [program: string, ...args: string[]];
@@ -19,7 +25,7 @@ const RIVAL_WAIT_MS = 2000;
 const POLL_MS = 25;
 
 /** Starts the home's daemon, detached. Callers that race all get the one that took the home. */
-export async function startDaemon(env: Env, command: DaemonCommand): Promise<DaemonInfo> {
+export async function startDaemon(env: Environment, command: DaemonCommand): Promise<DaemonInfo> {
   const deadline = AbortSignal.timeout(START_TIMEOUT_MS);
   for (;;) {
     const { error } = await spawnDaemon(env, command, deadline);
@@ -37,7 +43,7 @@ export async function startDaemon(env: Env, command: DaemonCommand): Promise<Dae
   }
 }
 
-async function waitForDaemon(env: Env): Promise<DaemonInfo | undefined> {
+async function waitForDaemon(env: Environment): Promise<DaemonInfo | undefined> {
   const giveUpAt = systemClock.now() + RIVAL_WAIT_MS;
   let daemon = await findDaemon(env);
   while (!daemon && systemClock.now() < giveUpAt) {
@@ -48,7 +54,7 @@ async function waitForDaemon(env: Env): Promise<DaemonInfo | undefined> {
 }
 
 async function spawnDaemon(
-  env: Env,
+  env: Environment,
   [program, ...args]: DaemonCommand,
   deadline: AbortSignal,
 ): Promise<StartReport> {
@@ -81,7 +87,7 @@ async function spawnDaemon(
   }
 }
 
-function startFailure(env: Env, what: string): PkwnError {
+function startFailure(env: Environment, what: string): PkwnError {
   const log = join(homeOf(env), "daemon.log");
   return new PkwnError("daemon_start_failed", `The daemon ${what}. See ${log}.`);
 }

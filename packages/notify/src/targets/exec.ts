@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import type { Supervisor } from "@pkwn/processes";
-import { InputError } from "@pkwn/protocol";
+import { type Environment, InputError } from "@pkwn/protocol";
 import { DeliveryError, type Sender, type TargetOf } from "../sender.ts";
 
 const KEPT_STDERR_LENGTH = 300;
@@ -10,7 +10,7 @@ const KEPT_STDERR_LENGTH = 300;
 export interface ExecOptions {
   supervisor: Supervisor;
   /** The program's environment. Leave secrets out of it. */
-  env(): Promise<Readonly<Record<string, string | undefined>>>;
+  env(): Promise<Environment>;
   /** The `PATH` of that environment. */
   searchPath: string;
   /** For a target that has no folder of its own. */

@@ -1,6 +1,5 @@
 import type { SupervisedProcess } from "@pkwn/processes";
-import type { Image, Permission, Usage } from "@pkwn/protocol";
-import type { Environment } from "../programs/environment.ts";
+import type { Environment, Image, Permission, Usage } from "@pkwn/protocol";
 
 /** One turn's work, as a program is to be told it. */
 export interface Run {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Environment } from "../programs/environment.ts";
+import type { Environment } from "@pkwn/protocol";
 import { CLAUDE } from "../programs/vendors.ts";
 import type { Agent, Run } from "./agent.ts";
 import { followClaudeStream } from "./claude-stream.ts";

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { TokenCount } from "@pkwn/adapter-kit";
+import type { Environment } from "@pkwn/protocol";
 import { z } from "zod";
-import type { Environment } from "../programs/environment.ts";
 import { CODEX } from "../programs/vendors.ts";
 import type { Agent, Run } from "./agent.ts";
 import { Item, readItem } from "./codex-items.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { TokenCount } from "@pkwn/adapter-kit";
+import type { Environment } from "@pkwn/protocol";
 import { z } from "zod";
-import type { Environment } from "../programs/environment.ts";
 import type { Agent, Reporter, Run } from "./agent.ts";
 import { flag, hasAny } from "./setup.ts";
 import { eachMessage, ToolInput } from "./streams.ts";

@@ -1,7 +1,8 @@
 // What the agents share in saying how their programs start, and where they keep their files.
+
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Environment } from "../programs/environment.ts";
+import type { Environment } from "@pkwn/protocol";
 import type { ProgramFacts } from "../programs/vendors.ts";
 import type { Agent } from "./agent.ts";
 

@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { SupervisedProcess } from "@pkwn/processes";
-import type { ImageBlock, TextBlock, ToolMessage } from "@pkwn/protocol";
+import type { Environment, ImageBlock, TextBlock, ToolMessage } from "@pkwn/protocol";
 import { z } from "zod";
-import type { Environment } from "../programs/environment.ts";
 import type { Peer } from "../programs/peer.ts";
 import { Inbox } from "../routes/inbox.ts";
 import type { Launch, Thread, ThreadEvent, ThreadSetup } from "../routes/vendor-program.ts";

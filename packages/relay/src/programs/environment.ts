@@ -1,4 +1,4 @@
-export type Environment = Readonly<Record<string, string | undefined>>;
+import type { Environment } from "@pkwn/protocol";
 
 /** What any program needs to find its files, its keyring, the network and the user's screen. */
 const COMMON_NAMES = new Set([

@@ -1,6 +1,6 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
-import type { Environment } from "./environment.ts";
+import type { Environment } from "@pkwn/protocol";
 
 /** Where installers put programs. A daemon that a service manager started has few on its `PATH`. */
 const HOME_BIN_DIRS = [

@@ -5,6 +5,7 @@ import type { Supervisor } from "@pkwn/processes";
 import {
   type Clock,
   type Driver,
+  type Environment,
   PkwnError,
   systemClock,
   type Turn,
@@ -13,7 +14,7 @@ import {
 import PQueue from "p-queue";
 import { claudeProgram } from "../claude/program.ts";
 import { codexProgram } from "../codex/program.ts";
-import { type Environment, inheritable } from "../programs/environment.ts";
+import { inheritable } from "../programs/environment.ts";
 import { findProgram, searchPath } from "../programs/find-program.ts";
 import { DEFAULT_MODEL } from "../programs/vendors.ts";
 import { compactByChat } from "./compaction.ts";

@@ -3,6 +3,7 @@ import type {
   AssistantBlock,
   Delta,
   Effort,
+  Environment,
   ImageBlock,
   ModelError,
   Notice,
@@ -14,7 +15,6 @@ import type {
   ToolSpec,
   UsageReported,
 } from "@pkwn/protocol";
-import type { Environment } from "../programs/environment.ts";
 import type { Peer } from "../programs/peer.ts";
 import type { ProgramFacts } from "../programs/vendors.ts";
 import type { Inbox } from "./inbox.ts";

@@ -1,10 +1,9 @@
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { InputError, isWithin, type Notice } from "@pkwn/protocol";
+import { type Environment, InputError, isWithin, type Notice } from "@pkwn/protocol";
 import { type Jail, openJail, sandboxStatus } from "@pkwn/tools";
 import type { Agent, Run } from "../agents/agent.ts";
 import { inHome } from "../agents/setup.ts";
-import type { Environment } from "../programs/environment.ts";
 import type { AgentSettings, RelayOptions } from "./options.ts";
 
 export interface Confinement {

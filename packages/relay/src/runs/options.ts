@@ -1,6 +1,5 @@
 import type { Supervisor } from "@pkwn/processes";
-import type { Turn } from "@pkwn/protocol";
-import type { Environment } from "../programs/environment.ts";
+import type { Environment, Turn } from "@pkwn/protocol";
 
 export interface AgentSettings {
   /** A name on `PATH` or an absolute path. A new agent's speaks the Agent Client Protocol. */

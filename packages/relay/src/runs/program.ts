@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
-import { PkwnError } from "@pkwn/protocol";
+import { type Environment, PkwnError } from "@pkwn/protocol";
 import type { Agent } from "../agents/agent.ts";
-import { type Environment, inheritable } from "../programs/environment.ts";
+import { inheritable } from "../programs/environment.ts";
 import { findProgram, searchPath } from "../programs/find-program.ts";
 import type { AgentSettings } from "./options.ts";
 

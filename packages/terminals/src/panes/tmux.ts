@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { ConflictError, PkwnError } from "@pkwn/protocol";
+import { ConflictError, type Environment, PkwnError } from "@pkwn/protocol";
 import type { Key, Multiplexer, Pane, PaneView } from "./multiplexer.ts";
 
 const ANSWER_TIMEOUT_MS = 20_000;
@@ -21,7 +21,7 @@ const LISTED_ROW = /^(\d+) (%\d+) (\d+) 0 (.*)$/gm;
 export interface TmuxOptions {
   /** A socket's path, or its name as `tmux -L` takes it. By default, tmux's own. */
   socket?: string;
-  env: Readonly<Record<string, string | undefined>>;
+  env: Environment;
 }
 
 /** Gives nothing if there is no such server or pane. */

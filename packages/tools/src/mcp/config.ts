@@ -1,5 +1,4 @@
-import { InputError } from "@pkwn/protocol";
-import type { Environment } from "../environment.ts";
+import { type Environment, InputError } from "@pkwn/protocol";
 
 interface CommonConfig {
   /** The server's own names of the only tools to offer. */

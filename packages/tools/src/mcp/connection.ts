@@ -7,8 +7,7 @@ import {
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
 import type { Supervisor } from "@pkwn/processes";
-import { messageOf, PkwnError } from "@pkwn/protocol";
-import type { Environment } from "../environment.ts";
+import { type Environment, messageOf, PkwnError } from "@pkwn/protocol";
 import { expand, expandValues, type McpServerConfig } from "./config.ts";
 import { ProcessTransport } from "./process-transport.ts";
 

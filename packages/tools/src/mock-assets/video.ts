@@ -3,9 +3,8 @@ import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Supervisor } from "@pkwn/processes";
-import { PkwnError } from "@pkwn/protocol";
+import { type Environment, PkwnError } from "@pkwn/protocol";
 import { clip } from "../clip.ts";
-import type { Environment } from "../environment.ts";
 import { runCommand } from "../shell/run-command.ts";
 
 const TIMEOUT_MS = 15 * 60_000;

@@ -1,4 +1,4 @@
-import type { Environment } from "../environment.ts";
+import type { Environment } from "@pkwn/protocol";
 import { PROXY_LOGIN_VARIABLE } from "./runtime-messages.ts";
 
 /** Where the runtime's proxy listens inside a sandbox on Linux. */

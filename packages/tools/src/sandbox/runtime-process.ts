@@ -2,9 +2,8 @@ import { extname } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import type { Supervisor } from "@pkwn/processes";
-import { PkwnError } from "@pkwn/protocol";
+import { type Environment, PkwnError } from "@pkwn/protocol";
 import { createClip } from "../clip.ts";
-import type { Environment } from "../environment.ts";
 import { toJsonLine } from "./json-line.ts";
 import type {
   FileRules,

@@ -1,5 +1,5 @@
 import type { Supervisor } from "@pkwn/processes";
-import type { Environment } from "../environment.ts";
+import type { Environment } from "@pkwn/protocol";
 import { isAllowedCommand } from "./allowed-commands.ts";
 import type { Confiner } from "./confiner.ts";
 import { type SandboxStatus, sandboxStatus } from "./status.ts";

@@ -2,8 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readdir, rm, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
-import { isWithin } from "@pkwn/protocol";
-import type { Environment } from "../environment.ts";
+import { type Environment, isWithin } from "@pkwn/protocol";
 import { realPathOf } from "../files/real-path.ts";
 
 const KEEP_UNUSED_MS = 14 * 24 * 60 * 60 * 1000;

@@ -1,7 +1,6 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { messageOf, PkwnError } from "@pkwn/protocol";
-import type { Environment } from "../environment.ts";
+import { type Environment, messageOf, PkwnError } from "@pkwn/protocol";
 
 export type SandboxStatus =
   | { available: true }

@@ -1,6 +1,5 @@
-import { defineTool, type Tool } from "@pkwn/protocol";
+import { defineTool, type Environment, type Tool } from "@pkwn/protocol";
 import { z } from "zod";
-import type { Environment } from "../environment.ts";
 import { queuedFileJobs } from "../files/file-queue.ts";
 import type { PathGuard, Scope } from "../files/path-guard.ts";
 import { ripgrep } from "./ripgrep.ts";

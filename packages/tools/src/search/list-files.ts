@@ -1,7 +1,6 @@
 import { basename, relative } from "node:path";
-import { defineTool, type Tool } from "@pkwn/protocol";
+import { defineTool, type Environment, type Tool } from "@pkwn/protocol";
 import { z } from "zod";
-import type { Environment } from "../environment.ts";
 import { queuedFileJobs } from "../files/file-queue.ts";
 import type { PathGuard } from "../files/path-guard.ts";
 import { ripgrep } from "./ripgrep.ts";

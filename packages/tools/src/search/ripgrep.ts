@@ -2,8 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { statSync } from "node:fs";
 import { text } from "node:stream/consumers";
-import { PkwnError } from "@pkwn/protocol";
-import type { Environment } from "../environment.ts";
+import { type Environment, PkwnError } from "@pkwn/protocol";
 import { fileNotFound } from "../files/open-file.ts";
 import type { Target } from "../files/path-guard.ts";
 

@@ -1,9 +1,8 @@
 import type { Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import type { Exit, Supervisor } from "@pkwn/processes";
-import type { ToolOutput } from "@pkwn/protocol";
+import type { Environment, ToolOutput } from "@pkwn/protocol";
 import { createClip } from "../clip.ts";
-import type { Environment } from "../environment.ts";
 
 const MAX_OUTPUT_CHARS = 30_000;
 

@@ -1,13 +1,13 @@
 import type { Supervisor } from "@pkwn/processes";
 import {
   defineTool,
+  type Environment,
   PkwnError,
   type Tool,
   type ToolContext,
   type ToolOutput,
 } from "@pkwn/protocol";
 import { z } from "zod";
-import type { Environment } from "../environment.ts";
 import { queuedFileJobs } from "../files/file-queue.ts";
 import { unmovedFolder } from "../files/real-path.ts";
 import { isAllowedCommand } from "../sandbox/allowed-commands.ts";

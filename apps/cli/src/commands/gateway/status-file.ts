@@ -1,17 +1,18 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { homeOf } from "@pkwn/client";
+import type { Environment } from "@pkwn/protocol";
 import type { GatewayStatus } from "@pkwn/telegram";
 
 export interface RunningGateway extends GatewayStatus {
   pid: number;
 }
 
-export function statusPath(env: NodeJS.ProcessEnv): string {
+export function statusPath(env: Environment): string {
   return join(homeOf(env), "telegram-gateway.json");
 }
 
-export function readStatus(env: NodeJS.ProcessEnv): RunningGateway | undefined {
+export function readStatus(env: Environment): RunningGateway | undefined {
   try {
     const status: RunningGateway = JSON.parse(readFileSync(statusPath(env), "utf8"));
     process.kill(status.pid, 0);
