@@ -1,4 +1,5 @@
 import { isoTime, ModelError, type ModelErrorCode } from "@pkwn/protocol";
+import { oneLine } from "@pkwn/protocol/internal";
 import type { Diagnosis, Failure, ResponseHeaders } from "./wire-format.ts";
 
 const MAX_DETAIL_LENGTH = 500;
@@ -77,7 +78,7 @@ export function toModelError(
 ): ModelError {
   const { status, body, nowMs } = failure;
   const [cause, usualFix] = EXPLANATIONS[code];
-  const words = oneLine(hide(detail ?? (typeof body === "string" ? body : ""), credentials));
+  const words = quotable(hide(detail ?? (typeof body === "string" ? body : ""), credentials));
   const source = status === undefined ? "" : ` (HTTP ${status})`;
   const message = `${vendor} ${cause}${source}${words && `: ${words}`}. ${fix ?? usualFix}`;
 
@@ -112,7 +113,6 @@ function hide(text: string, credentials: Readonly<Record<string, string>>): stri
     .reduce((hidden, secret) => hidden.replaceAll(secret, "[key]"), text);
 }
 
-function oneLine(text: string): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
-  return line.slice(0, MAX_DETAIL_LENGTH).toWellFormed().replace(/\.$/, "");
+function quotable(text: string): string {
+  return oneLine(text).slice(0, MAX_DETAIL_LENGTH).toWellFormed().replace(/\.$/, "");
 }

@@ -5,7 +5,7 @@ import { openCallback } from "./callback.ts";
 import type { OAuthServer } from "./endpoints.ts";
 import { LoginError } from "./errors.ts";
 import { type Exchange, resourceOf } from "./token-requests.ts";
-import { oneLine } from "./vendor-fetch.ts";
+import { quotable } from "./vendor-fetch.ts";
 
 type Approval = Exchange & { clientId: string };
 
@@ -88,5 +88,5 @@ export function registrationOf(store: GrantStore): Registration {
 
 function denial(answer: URLSearchParams): LoginError {
   const reason = [answer.get("error"), answer.get("error_description")].filter(Boolean).join(": ");
-  return new LoginError("login_denied", `The login was not approved (${oneLine(reason)}).`);
+  return new LoginError("login_denied", `The login was not approved (${quotable(reason)}).`);
 }

@@ -1,4 +1,5 @@
 import type { LoginContext, LoginProfile } from "@pkwn/protocol";
+import { oneLine } from "@pkwn/protocol/internal";
 import type { CustomFetch } from "openid-client";
 import { z } from "zod";
 
@@ -57,13 +58,12 @@ function standardRefusal(reply: Record<string, unknown>, form: URLSearchParams):
   for (const secret of SECRET_PARAMETERS.flatMap((name) => form.getAll(name))) {
     description = description.replaceAll(secret, "[hidden]");
   }
-  return { error: refusal?.error, error_description: oneLine(description) };
+  return { error: refusal?.error, error_description: quotable(description) };
 }
 
 /** A server's words, made fit for a message on a terminal. */
-export function oneLine(text: string): string {
-  return text
-    .replace(/[\p{Cc}\s]+/gu, " ")
+export function quotable(text: string): string {
+  return oneLine(text)
     .slice(0, MAX_DESCRIPTION_LENGTH)
     .replace(/[. ]+$/, "");
 }

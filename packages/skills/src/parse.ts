@@ -1,4 +1,5 @@
 import { InputError, messageOf, validate } from "@pkwn/protocol";
+import { oneLine } from "@pkwn/protocol/internal";
 import { z } from "zod";
 
 const MAX_HEADER_LENGTH = 64 * 1024;
@@ -103,8 +104,4 @@ async function parseHeader(header: string): Promise<unknown> {
 
 function quoted(key: string, value: string): string {
   return `${key}: ${JSON.stringify(oneLine(value))}`;
-}
-
-function oneLine(text: string): string {
-  return text.replaceAll(/[\s\p{Cc}]+/gu, " ").trim();
 }

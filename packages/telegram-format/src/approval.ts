@@ -1,4 +1,5 @@
 import type { ApprovalRequest, Decision } from "@pkwn/protocol";
+import { describeInput } from "@pkwn/protocol/internal";
 import { type TelegramMessage, toMessages } from "./messages.ts";
 import { codeBlockTag, span } from "./spans.ts";
 
@@ -47,11 +48,4 @@ export function approvalMessages(question: ApprovalQuestion): TelegramMessage[] 
 export function parseApprovalPress(data: string): ApprovalPress | undefined {
   const [, decision, sessionId, seq] = /^(allow|deny):([\w-]+):([1-9]\d{0,14})$/.exec(data) ?? [];
   return sessionId ? { decision: decision as Decision, sessionId, seq: Number(seq) } : undefined;
-}
-
-function describeInput(input: ApprovalRequest["input"]): string {
-  const lines = Object.entries(input).map(
-    ([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
-  );
-  return lines.join("\n");
 }

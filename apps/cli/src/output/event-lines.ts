@@ -1,6 +1,6 @@
 import { describeToolCall } from "@pkwn/client";
 import type { Delta, EventBody, ToolFinished } from "@pkwn/protocol";
-import { brief } from "./streams.ts";
+import { brief } from "@pkwn/protocol/internal";
 
 type WholeEvent = Exclude<EventBody, Delta>;
 

@@ -1,4 +1,5 @@
 import { printable } from "@pkwn/client";
+import { oneLine } from "@pkwn/protocol/internal";
 
 const closed = new AbortController();
 
@@ -47,15 +48,4 @@ export function printJson(value: unknown): void {
     (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
   process.stdout.write(`${json}\n`);
-}
-
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
-}
-
-/** The text on one line, ending in `…` if it had to be cut. */
-export function brief(text: string, maxCharacters: number): string {
-  const line = oneLine(text);
-  const kept = line[Symbol.iterator]().take(maxCharacters).toArray().join("");
-  return kept === line ? line : `${kept}…`;
 }

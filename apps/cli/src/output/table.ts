@@ -1,5 +1,6 @@
+import { oneLine } from "@pkwn/protocol/internal";
 import type { JsonOption } from "../arguments.ts";
-import { note, oneLine, print, printJson } from "./streams.ts";
+import { note, print, printJson } from "./streams.ts";
 
 /** Each heading with what goes under it. Free text belongs in the last, which is not padded. */
 export type Columns<Row> = Readonly<Record<string, (row: Row) => string>>;

@@ -1,4 +1,5 @@
 import { InputError, messageOf } from "@pkwn/protocol";
+import { oneLine } from "@pkwn/protocol/internal";
 
 export const MAX_BODY_MIB = 32;
 export const MAX_BODY_BYTES = MAX_BODY_MIB * 2 ** 20;
@@ -14,7 +15,7 @@ export function parseJsonBody(bytes: Uint8Array): unknown {
   try {
     body = bytes.length === 0 ? {} : JSON.parse(utf8.decode(bytes));
   } catch (error) {
-    const fault = messageOf(error).replaceAll(/\s+/g, " ");
+    const fault = oneLine(messageOf(error));
     throw new InputError("invalid_json", `The body is not JSON in UTF-8 (${fault}). Correct it.`);
   }
   if (isDeeperThan(MAX_DEPTH, body)) {

@@ -1,5 +1,6 @@
 import { describeToolCall } from "@pkwn/client";
 import { type AgentEvent, voidsDeltas } from "@pkwn/protocol";
+import { brief } from "@pkwn/protocol/internal";
 
 const STEPS_SHOWN = 6;
 const STEP_LENGTH = 100;
@@ -75,8 +76,7 @@ export class Progress {
   }
 
   #addStep(id: string, mark: string, description: string): void {
-    const line = description.slice(0, STEP_LENGTH).replaceAll(/\s+/g, " ");
-    const label = description.length > STEP_LENGTH ? `${line}…` : line;
+    const label = brief(description, STEP_LENGTH);
     this.#steps = [...this.#steps, { id, mark, label }].slice(-STEPS_SHOWN);
     this.#stepCount += 1;
   }

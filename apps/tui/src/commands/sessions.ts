@@ -1,5 +1,6 @@
 import { formatAge, shortId } from "@pkwn/client";
 import { InputError, type ListSessionsQuery, type SearchHit, type Session } from "@pkwn/protocol";
+import { counted } from "@pkwn/protocol/internal";
 import type { App } from "../app.ts";
 import { openDialog } from "../dialogs/dialog.ts";
 import type { Choice } from "../dialogs/menu.ts";
@@ -7,7 +8,7 @@ import { confirm, pick } from "../dialogs/picker.ts";
 import { Runs } from "../dialogs/runs.ts";
 import { sessionChoices } from "../dialogs/session-choices.ts";
 import { greet } from "../greeting.ts";
-import { counted, dotted } from "../text/figures.ts";
+import { dotted } from "../text/figures.ts";
 import { span } from "../text/line.ts";
 import type { Command } from "./command.ts";
 import { startAfresh } from "./connect.ts";

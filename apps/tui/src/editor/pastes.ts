@@ -1,4 +1,5 @@
-import { counted, countLines } from "../text/figures.ts";
+import { counted } from "@pkwn/protocol/internal";
+import { countLines } from "../text/figures.ts";
 
 export const PLACEHOLDER = /\[paste #\d+: \d+ \w+\]/;
 

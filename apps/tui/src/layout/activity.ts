@@ -1,5 +1,6 @@
+import { counted } from "@pkwn/protocol/internal";
 import { type State, shownApproval } from "../state.ts";
-import { counted, formatDuration } from "../text/figures.ts";
+import { formatDuration } from "../text/figures.ts";
 import { windowStart } from "../text/fit.ts";
 import { type Line, span } from "../text/line.ts";
 import { currentTodos } from "../transcript/todos.ts";

@@ -1,11 +1,10 @@
+import { counted, describeInput } from "@pkwn/protocol/internal";
 import type { Panel, Room } from "../dialogs/dialog.ts";
 import type { State } from "../state.ts";
-import { counted } from "../text/figures.ts";
 import { clamp } from "../text/fit.ts";
 import { hang, indent, type Line, span } from "../text/line.ts";
 import { wrap, wrapExactly } from "../text/wrap.ts";
 import type { Approval } from "../transcript/transcript.ts";
-import { describeInput } from "./tool-lines.ts";
 
 /** The reason and all that would run. Nothing is cut, as the user answers for the whole. */
 export function approvalLines({ reason, name, input }: Approval, width: number): Line[] {

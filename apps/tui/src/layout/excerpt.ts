@@ -1,4 +1,4 @@
-import { counted } from "../text/figures.ts";
+import { counted } from "@pkwn/protocol/internal";
 import { truncate } from "../text/fit.ts";
 import { type Line, span } from "../text/line.ts";
 

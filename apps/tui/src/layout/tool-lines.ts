@@ -1,5 +1,6 @@
 import { describeToolCall } from "@pkwn/client";
-import { counted, countLines, dotted } from "../text/figures.ts";
+import { counted, describeInput } from "@pkwn/protocol/internal";
+import { countLines, dotted } from "../text/figures.ts";
 import { truncate } from "../text/fit.ts";
 import { hang, indent, type Line, lineWidth, type Span, span } from "../text/line.ts";
 import { wrap, wrapExactly } from "../text/wrap.ts";
@@ -31,13 +32,6 @@ export function toolLines(tool: ToolUse, width: number, isExpanded: boolean): Li
     return [...head, ...todos.map((todo) => [span("  "), ...todoLine(todo, width - 2)])];
   }
   return [...head, ...hang(details(tool, width - 4), BAR, BAR)];
-}
-
-/** A call's input for people: one field a line, with strings as they are. */
-export function describeInput(input: Record<string, unknown>): string {
-  return Object.entries(input)
-    .map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
-    .join("\n");
 }
 
 function headLine(tool: ToolUse, outcome: Line, width: number): Line {

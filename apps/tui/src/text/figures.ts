@@ -28,10 +28,6 @@ export function formatPercent(fraction: number): string {
   return `${Math.round(fraction * 100)}%`;
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function countLines(text: string): number {
   return text.trim() === "" ? 0 : text.trimEnd().split("\n").length;
 }

@@ -1,3 +1,4 @@
 // Helpers that pkwn's own packages share. They are not for embedders, and may change in any release.
 
 export { parseJson } from "./json.ts";
+export { brief, counted, describeInput, oneLine } from "./text.ts";

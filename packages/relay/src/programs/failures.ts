@@ -1,4 +1,5 @@
 import { ModelError, type ModelErrorCode, type ModelErrorOptions } from "@pkwn/protocol";
+import { oneLine } from "@pkwn/protocol/internal";
 
 /** A model's failure as a program reported it, with the fix where pkwn knows one. */
 export function programFailure(
@@ -7,7 +8,7 @@ export function programFailure(
   said: string,
   options?: ModelErrorOptions,
 ): ModelError {
-  const detail = said.replaceAll(/\s+/g, " ").trim();
+  const detail = oneLine(said);
   const message =
     code === "credential_rejected"
       ? `${program} has no login that works (${detail}). Run \`pkwn auth login ${program} --route cli\`.`

@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 import { wellFormedJson } from "@pkwn/adapter-kit";
 import type { SupervisedProcess } from "@pkwn/processes";
 import { PkwnError } from "@pkwn/protocol";
-import { parseJson } from "@pkwn/protocol/internal";
+import { oneLine, parseJson } from "@pkwn/protocol/internal";
 
 /** Programs echo a message's images back on one line. */
 const MAX_LINE_CHARACTERS = 128 * 1024 * 1024;
@@ -46,7 +46,7 @@ export async function tailOf(stream: Readable): Promise<string> {
     tail = (tail + text).slice(-STDERR_TAIL_CHARACTERS);
   });
   await finished(stream);
-  return stripVTControlCharacters(tail).replaceAll(/\s+/g, " ").trim();
+  return oneLine(stripVTControlCharacters(tail));
 }
 
 export function writeJsonLine(child: SupervisedProcess, message: object): void {

@@ -1,5 +1,6 @@
 import type { Exit } from "@pkwn/processes";
 import type { TurnEnd } from "@pkwn/protocol";
+import { oneLine } from "@pkwn/protocol/internal";
 import type { Agent, Failure } from "../agents/agent.ts";
 import type { Recorder } from "./recorder.ts";
 
@@ -36,12 +37,8 @@ export function judge(agent: Agent, recorder: Recorder, exit: Exit, stderr: stri
 }
 
 function endingOf({ name, login }: Agent, { status, resetAt, ...failure }: Failure): Ending {
-  const said = failure.said
-    .replaceAll(/\s+/g, " ")
-    .trim()
-    .slice(-MAX_SAID_CHARACTERS)
-    .toWellFormed();
-  const words = failure.said.replace(PLACES_IN_CODE, "").replaceAll(/\s+/g, " ");
+  const said = oneLine(failure.said).slice(-MAX_SAID_CHARACTERS).toWellFormed();
+  const words = oneLine(failure.said.replace(PLACES_IN_CODE, ""));
   const says = (pattern: RegExp): boolean => status === undefined && pattern.test(words);
 
   if (status === 401 || says(NO_LOGIN)) {

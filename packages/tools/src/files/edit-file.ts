@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { defineTool, PkwnError, type Tool } from "@pkwn/protocol";
+import { counted } from "@pkwn/protocol/internal";
 import { z } from "zod";
-import { counted } from "../counted.ts";
 import { assertSizeAllowed, changeFile } from "./change-file.ts";
 import { fileNotFound, isText, notText } from "./open-file.ts";
 import type { PathGuard, Target } from "./path-guard.ts";

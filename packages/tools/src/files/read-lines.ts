@@ -1,5 +1,5 @@
 import { PkwnError } from "@pkwn/protocol";
-import { counted } from "../counted.ts";
+import { counted } from "@pkwn/protocol/internal";
 
 const MAX_BYTES = 50_000;
 const NEWLINE = 0x0a;

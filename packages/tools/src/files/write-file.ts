@@ -1,6 +1,6 @@
 import { defineTool, type Tool } from "@pkwn/protocol";
+import { counted } from "@pkwn/protocol/internal";
 import { z } from "zod";
-import { counted } from "../counted.ts";
 import { changeFile } from "./change-file.ts";
 import type { PathGuard } from "./path-guard.ts";
 

@@ -8,6 +8,7 @@ import {
 } from "@modelcontextprotocol/client";
 import type { Supervisor } from "@pkwn/processes";
 import { type Environment, messageOf, PkwnError } from "@pkwn/protocol";
+import { oneLine } from "@pkwn/protocol/internal";
 import { expand, expandValues, type McpServerConfig } from "./config.ts";
 import { ProcessTransport } from "./process-transport.ts";
 
@@ -58,7 +59,7 @@ export async function connect(
   function explain(error: unknown): PkwnError {
     const ending = transport instanceof ProcessTransport ? transport.ending : undefined;
     const reason = error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : "";
-    const message = (ending ?? messageOf(error) + reason).replaceAll(/\s+/g, " ");
+    const message = oneLine(ending ?? messageOf(error) + reason);
     return new PkwnError("mcp_failed", message.slice(0, MAX_CAUSE_LENGTH), { cause: error });
   }
 

@@ -7,6 +7,7 @@ import {
 } from "@modelcontextprotocol/client";
 import type { SupervisedProcess } from "@pkwn/processes";
 import { messageOf } from "@pkwn/protocol";
+import { oneLine } from "@pkwn/protocol/internal";
 
 const STDERR_KEPT = 500;
 
@@ -32,7 +33,7 @@ export class ProcessTransport implements Transport {
       this.#stderr = (this.#stderr + text).slice(-STDERR_KEPT);
     });
     void exited.then(({ code, signal }) => {
-      const words = stripVTControlCharacters(this.#stderr).replaceAll(/\s+/g, " ").trim();
+      const words = oneLine(stripVTControlCharacters(this.#stderr));
       this.ending ??= `It ended with ${signal ?? `exit code ${code}`}${words ? `: ${words}` : "."}`;
       this.onclose?.();
     });

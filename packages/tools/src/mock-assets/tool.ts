@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { defineTool, PkwnError, type Tool, type ToolContext } from "@pkwn/protocol";
+import { counted } from "@pkwn/protocol/internal";
 import { z } from "zod";
-import { counted } from "../counted.ts";
 import { queueForFile } from "../files/file-queue.ts";
 import { createPathGuard, type Target } from "../files/path-guard.ts";
 import { writeAtomically } from "../files/write-atomically.ts";

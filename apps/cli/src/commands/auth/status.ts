@@ -1,10 +1,11 @@
 import { findDaemon } from "@pkwn/client";
 import { withLogins } from "@pkwn/daemon/auth";
 import type { BackendStatus } from "@pkwn/protocol";
+import { oneLine } from "@pkwn/protocol/internal";
 import type { JsonOption } from "../../arguments.ts";
 import { connect } from "../../connect.ts";
 import { formatClockTime } from "../../output/figures.ts";
-import { oneLine, print, printJson } from "../../output/streams.ts";
+import { print, printJson } from "../../output/streams.ts";
 
 const NAME_WIDTH = 8;
 

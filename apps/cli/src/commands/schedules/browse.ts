@@ -1,10 +1,11 @@
 import { findDaemon } from "@pkwn/client";
 import type { Schedule } from "@pkwn/protocol";
+import { brief } from "@pkwn/protocol/internal";
 import type { Command } from "commander";
 import type { JsonOption } from "../../arguments.ts";
 import { connect } from "../../connect.ts";
 import { formatId, formatTime, formatUsage } from "../../output/figures.ts";
-import { brief, warn } from "../../output/streams.ts";
+import { warn } from "../../output/streams.ts";
 import { printList } from "../../output/table.ts";
 import { connectToSchedule, SCHEDULE_ID_HELP } from "./by-id.ts";
 

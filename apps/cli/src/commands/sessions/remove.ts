@@ -1,4 +1,5 @@
 import { InputError } from "@pkwn/protocol";
+import { counted } from "@pkwn/protocol/internal";
 import type { Command } from "commander";
 import { ID_HELP, wholeNumber } from "../../arguments.ts";
 import { connect, connectTo } from "../../connect.ts";
@@ -34,5 +35,5 @@ async function prune({
     );
   }
   const { deleted } = await connect().sessions.prune({ origin, olderThanDays: olderThan });
-  print(`Deleted ${deleted} ${deleted === 1 ? "session" : "sessions"}.`);
+  print(`Deleted ${counted(deleted, "session")}.`);
 }

@@ -1,0 +1,22 @@
+/** Each run of white space and control characters becomes one space. */
+export function oneLine(text: string): string {
+  return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+}
+
+/** The text on one line, ending in `…` if it had to be cut. */
+export function brief(text: string, maxCharacters: number): string {
+  const line = oneLine(text);
+  const kept = line[Symbol.iterator]().take(maxCharacters).toArray().join("");
+  return kept === line ? line : `${kept}…`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A call's input for people: one field a line, with strings as they are. */
+export function describeInput(input: Record<string, unknown>): string {
+  return Object.entries(input)
+    .map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
+    .join("\n");
+}
