@@ -1,4 +1,5 @@
 // Helpers that pkwn's own packages share. They are not for embedders, and may change in any release.
 
+export { clip, createClip } from "./clip.ts";
 export { parseJson } from "./json.ts";
 export { brief, counted, describeInput, oneLine } from "./text.ts";

@@ -11,6 +11,7 @@ import {
   type TurnLog,
   type Usage,
 } from "@pkwn/protocol";
+import { clip } from "@pkwn/protocol/internal";
 import type { Failure, Reporter, StepResult } from "../agents/agent.ts";
 import { usageSince } from "./running-usage.ts";
 
@@ -117,7 +118,7 @@ export class Recorder implements Reporter {
     if (!step || step.result) {
       return;
     }
-    const output = clip(result.output);
+    const output = clip(result.output, MAX_OUTPUT_CHARACTERS);
     step.result = { ...result, output };
     if (result.isRefused || (result.isError && READ_ONLY.test(output))) {
       this.#refused.add(step);
@@ -219,14 +220,4 @@ export class Recorder implements Reporter {
     // Work that cannot be recorded must not go on. `close` throws the cause.
     this.#commits.catch(() => this.#options.stopProgram());
   }
-}
-
-function clip(output: string): string {
-  const half = MAX_OUTPUT_CHARACTERS / 2;
-  const left = output.length - MAX_OUTPUT_CHARACTERS;
-  const kept =
-    left > 0
-      ? `${output.slice(0, half)}\n[${left} characters left out]\n${output.slice(-half)}`
-      : output;
-  return kept.toWellFormed();
 }

@@ -1,4 +1,4 @@
-import { clip } from "../clip.ts";
+import { clip } from "@pkwn/protocol/internal";
 import { isText } from "./open-file.ts";
 
 const MAX_DIFF_CHARS = 200_000;

@@ -1,6 +1,6 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
 import { type Image, messageOf, type ToolOutput } from "@pkwn/protocol";
-import { clip } from "../clip.ts";
+import { clip } from "@pkwn/protocol/internal";
 import { checkImage } from "../files/read-image.ts";
 
 const MAX_OUTPUT_CHARS = 50_000;

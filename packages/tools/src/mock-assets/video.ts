@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Supervisor } from "@pkwn/processes";
 import { type Environment, PkwnError } from "@pkwn/protocol";
-import { clip } from "../clip.ts";
+import { clip } from "@pkwn/protocol/internal";
 import { runCommand } from "../shell/run-command.ts";
 
 const TIMEOUT_MS = 15 * 60_000;

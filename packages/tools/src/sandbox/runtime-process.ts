@@ -3,7 +3,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import type { Supervisor } from "@pkwn/processes";
 import { type Environment, PkwnError } from "@pkwn/protocol";
-import { createClip } from "../clip.ts";
+import { createClip } from "@pkwn/protocol/internal";
 import { toJsonLine } from "./json-line.ts";
 import type {
   FileRules,

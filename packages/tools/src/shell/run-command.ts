@@ -2,7 +2,7 @@ import type { Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import type { Exit, Supervisor } from "@pkwn/processes";
 import type { Environment, ToolOutput } from "@pkwn/protocol";
-import { createClip } from "../clip.ts";
+import { createClip } from "@pkwn/protocol/internal";
 
 const MAX_OUTPUT_CHARS = 30_000;
 
