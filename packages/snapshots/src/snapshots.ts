@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdir, readdir, realpath } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { InputError, isWithin, PkwnError } from "@pkwn/protocol";
+import { KeyedQueue } from "@pkwn/protocol/internal";
 import { tolerate } from "./entry.ts";
 import { restoreFolder } from "./restore.ts";
 import { type SnapshotLimits, scanFolder } from "./scan.ts";
@@ -46,25 +47,14 @@ export function createSnapshots(options: SnapshotsOptions): Snapshots {
   const { protectedPaths = [], searchPath = DEFAULT_SEARCH_PATH } = options;
   const directory = resolve(options.directory);
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
-  const queues = new Map<string, Promise<unknown>>();
+  /** One job at a time for each folder, whichever session asks. */
+  const folders = new KeyedQueue();
   const latest = new Map<string, Snapshot>();
 
   const shadowOf = (folderKey: string): Shadow => ({
     gitDirectory: join(directory, folderKey),
     searchPath,
   });
-
-  /** One job at a time for each folder, whichever session asks. */
-  function inTurn<Result>(folderKey: string, job: () => Promise<Result>): Promise<Result> {
-    const result = (queues.get(folderKey) ?? Promise.resolve()).then(job);
-    const ended = Promise.allSettled([result]).then(() => {
-      if (queues.get(folderKey) === ended) {
-        queues.delete(folderKey);
-      }
-    });
-    queues.set(folderKey, ended);
-    return result;
-  }
 
   async function excludedFrom(root: string): Promise<Set<string>> {
     await mkdir(directory, { recursive: true, mode: 0o700 });
@@ -90,7 +80,7 @@ export function createSnapshots(options: SnapshotsOptions): Snapshots {
       const root = await realFolder(cwd);
       const folderKey = keyOf(root);
       const shadow = shadowOf(folderKey);
-      return inTurn(folderKey, async () => {
+      return folders.run(folderKey, async () => {
         const scan = await scanFolder(root, await excludedFrom(root), limits);
         const base = latest.get(folderKey);
         // Forgotten first, so that after a failure the next capture starts afresh.
@@ -104,7 +94,7 @@ export function createSnapshots(options: SnapshotsOptions): Snapshots {
     async restore(_sessionId, cwd, between): Promise<string[]> {
       const root = await realFolder(cwd);
       const folderKey = keyOf(root);
-      return inTurn(folderKey, () => restoreFolder(shadowOf(folderKey), root, between));
+      return folders.run(folderKey, () => restoreFolder(shadowOf(folderKey), root, between));
     },
 
     async forget(sessionId): Promise<void> {
@@ -112,7 +102,7 @@ export function createSnapshots(options: SnapshotsOptions): Snapshots {
       const folderKeys = (await readdir(directory).catch(tolerate("ENOENT"))) ?? [];
       const holds = (folderKey: string): boolean => hasSession(shadowOf(folderKey), sessionKey);
       for (const folderKey of folderKeys.filter(holds)) {
-        await inTurn(folderKey, async () => {
+        await folders.run(folderKey, async () => {
           if (holds(folderKey)) {
             latest.delete(folderKey);
             await dropSession(shadowOf(folderKey), sessionKey);

@@ -9,6 +9,7 @@ import {
   type TurnOptions,
   type TurnReceipt,
 } from "@pkwn/protocol";
+import { KeyedQueue } from "@pkwn/protocol/internal";
 import type { SessionStore } from "@pkwn/store";
 import { type Discovery, discover, type LiveTerminal } from "./discover.ts";
 import { Keyboard } from "./keys/keyboard.ts";
@@ -55,8 +56,7 @@ export class Context {
   readonly pollMs: number;
   /** The sessions whose stall timers are to start again. */
   readonly renewed = new Set<string>();
-  /** The last in each line. */
-  readonly #lines = new Map<string, Promise<unknown>>();
+  readonly queue = new KeyedQueue();
 
   constructor(options: TerminalsOptions) {
     this.options = options;
@@ -76,19 +76,6 @@ export class Context {
     work: (keyboard: Keyboard) => Promise<Result>,
   ): Promise<Result> {
     const keyboard = new Keyboard(terminal, this.observer, this.clock, this.patienceMs);
-    return this.inLine(terminal.id, () => work(keyboard));
-  }
-
-  /** Runs `work` once all earlier work of the same name has ended. */
-  async inLine<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
-    const result = (this.#lines.get(name) ?? Promise.resolve()).then(work, work);
-    this.#lines.set(name, result);
-    try {
-      return await result;
-    } finally {
-      if (this.#lines.get(name) === result) {
-        this.#lines.delete(name);
-      }
-    }
+    return this.queue.run(terminal.id, () => work(keyboard));
   }
 }

@@ -2,4 +2,5 @@
 
 export { clip, createClip } from "./clip.ts";
 export { parseJson } from "./json.ts";
+export { KeyedQueue } from "./keyed-queue.ts";
 export { brief, counted, describeInput, oneLine } from "./text.ts";

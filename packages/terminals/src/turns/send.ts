@@ -23,7 +23,7 @@ export async function send(assignment: Assignment, text: string): Promise<void> 
     throw leftUnsent("The daemon stopped while it was typing.");
   }
   // Two panes that got one text at one time could each be bound to the other's log.
-  await context.inLine(`text:${shortDigest(squeezed(text))}`, () =>
+  await context.queue.run(`text:${shortDigest(squeezed(text))}`, () =>
     context.withKeyboard(terminal, async (keyboard) => {
       if (progress.now.stage !== "entering") {
         await progress.record({ stage: "prepared" });

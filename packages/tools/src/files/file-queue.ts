@@ -1,28 +1,18 @@
-/** The last job in line for each file. One map serves the process, as all sessions share a disk. */
-const lastJobs = new Map<string, Promise<unknown>>();
+import { KeyedQueue } from "@pkwn/protocol/internal";
 
-/** Case is ignored, as some disks ignore it. At worst two files share a line. */
-function lineOf(realPath: string): string {
-  return realPath.normalize().toLowerCase();
-}
+/** One queue serves the process, as all sessions share a disk. */
+const files = new KeyedQueue();
 
-/** Runs `job` after every job queued for the file so far. The place in line is taken at once. */
+/** Runs `job` after every job queued for the file so far. */
 export function queueForFile<Result>(
   realPath: string,
   job: () => Promise<Result>,
 ): Promise<Result> {
-  const line = lineOf(realPath);
-  const result = (lastJobs.get(line) ?? Promise.resolve()).then(job);
-  const settled = Promise.allSettled([result]).then(() => {
-    if (lastJobs.get(line) === settled) {
-      lastJobs.delete(line);
-    }
-  });
-  lastJobs.set(line, settled);
-  return result;
+  // Case is ignored, as some disks ignore it. At worst two files share a line.
+  return files.run(realPath.normalize().toLowerCase(), job);
 }
 
 /** Lets a search or a command see the edits that were called for before it. */
-export async function queuedFileJobs(): Promise<void> {
-  await Promise.all(lastJobs.values());
+export function queuedFileJobs(): Promise<void> {
+  return files.settled();
 }
