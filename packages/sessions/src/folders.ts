@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { InputError } from "@pkwn/protocol";
+import { unmovedFolder } from "@pkwn/protocol/internal";
 
 /** Where a path leads, if that is a folder. */
 export function findFolder(path: string): string | undefined {
@@ -28,11 +29,6 @@ export function realFolder(cwd: string): string {
 
 /** An agent in a folder above could leave a link there, to have this session work where it cannot. */
 export function checkFolder(storedCwd: string): void {
-  const folder = realFolder(storedCwd);
-  if (folder !== storedCwd) {
-    throw new InputError(
-      "cwd_moved",
-      `The folder ${storedCwd} now leads through a link to ${folder}. Remove the link, or give the session that cwd.`,
-    );
-  }
+  realFolder(storedCwd);
+  unmovedFolder(storedCwd);
 }

@@ -1,18 +1,8 @@
-import { realpathSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
 import { invalidSkill } from "./parse.ts";
 
 const MAX_BYTES = 1024 * 1024;
-
-/** Where a path leads, also if its last steps do not exist yet. */
-export function realPathOf(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return join(realPathOf(dirname(path)), basename(path));
-  }
-}
 
 export async function readText(path: string): Promise<string> {
   const stats = statSync(path);

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { isWithin, messageOf, type SkillInfo, type SkillProblem } from "@pkwn/protocol";
-import { readText, realPathOf } from "./files.ts";
+import { realPathOf } from "@pkwn/protocol/internal";
+import { readText } from "./files.ts";
 import { invalidSkill, parseSkill, type SkillFile } from "./parse.ts";
 
 const OWN_FOLDER = ".pkwn/skills";

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { chmod, mkdir, readdir, realpath, rm, writeFile } from "node:fs/promises";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { chmod, mkdir, readdir, rm, writeFile } from "node:fs/promises";
+import { join, relative, resolve } from "node:path";
 import { type Environment, InputError, isWithin, messageOf, PkwnError } from "@pkwn/protocol";
+import { realPathOf } from "@pkwn/protocol/internal";
 import { copyDatabase } from "@pkwn/store";
 import { type Config, loadConfig } from "../config/index.ts";
 import { copyEntry } from "./live-files.ts";
@@ -34,7 +35,7 @@ async function prepare(target: string, home: string): Promise<void> {
   if (!existsSync(home)) {
     throw new InputError("no_home", `There is no home at ${home} to copy. Check PKWN_HOME.`);
   }
-  if (isWithin(await realpath(home), await realPathToBe(target))) {
+  if (isWithin(realPathOf(home), realPathOf(target))) {
     const message = `${target} is inside pkwn's home. Name a folder outside it.`;
     throw new InputError("bad_backup_folder", message);
   }
@@ -68,10 +69,4 @@ async function copyDatabases(from: string, to: string): Promise<void> {
   for (const name of (await readdir(from)).filter((entry) => DATABASE.test(entry)).sort()) {
     await copyDatabase(join(from, name), join(to, name));
   }
-}
-
-async function realPathToBe(path: string): Promise<string> {
-  return existsSync(path)
-    ? realpath(path)
-    : join(await realPathToBe(dirname(path)), basename(path));
 }

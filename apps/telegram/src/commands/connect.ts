@@ -54,7 +54,7 @@ async function startAfresh(
   const before = await findSession(gateway, { place });
   const kept = choicesOf(before);
   if (kept.cwd !== undefined && !isAbsolute(folder)) {
-    await checkUnmoved(kept.cwd);
+    checkUnmoved(kept.cwd);
   }
   const cwd = resolve(kept.cwd ?? gateway.settings.cwd, folder);
   const session = await startSession(gateway, place, { ...kept, ...changes, cwd });

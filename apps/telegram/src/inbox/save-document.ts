@@ -15,7 +15,7 @@ export async function saveDocument(
   sentName: string | undefined,
   bytes: Buffer,
 ): Promise<string> {
-  await checkUnmoved(folder);
+  checkUnmoved(folder);
   const base = sentName?.split(/[/\\]/).at(-1) || "file";
   const tame = base.normalize().replaceAll(/[^\p{L}\p{M}\p{N}._-]+/gu, "_");
   const ending = [...tame].slice(-MAX_NAME_CHARACTERS).join("");

@@ -1,7 +1,8 @@
-import { constants, existsSync, realpathSync, statSync } from "node:fs";
+import { constants, statSync } from "node:fs";
 import { type FileHandle, mkdir, open } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { InputError, messageOf } from "@pkwn/protocol";
+import { realPathOf } from "@pkwn/protocol/internal";
 import { DeliveryError, type Sender, type TargetOf } from "../sender.ts";
 
 const NEWLINE = 0x0a;
@@ -14,7 +15,7 @@ const { O_APPEND, O_CREAT, O_NOFOLLOW, O_RDWR } = constants;
 export const fileSender: Sender<TargetOf<"file">> = {
   check: ({ path }): void => checkPath(path),
 
-  pin: ({ kind, path }): TargetOf<"file"> => ({ kind, path: withoutLinks(path) }),
+  pin: ({ kind, path }): TargetOf<"file"> => ({ kind, path: realPathOf(path) }),
 
   async send({ path }, notification): Promise<void> {
     checkPath(path);
@@ -52,12 +53,8 @@ function checkPath(path: string): void {
   }
 }
 
-function withoutLinks(path: string): string {
-  return existsSync(path) ? realpathSync(path) : join(withoutLinks(dirname(path)), basename(path));
-}
-
 function refuseLinks(path: string): void {
-  if (withoutLinks(path) !== path) {
+  if (realPathOf(path) !== path) {
     throw new DeliveryError(`${path} now leads through a symbolic link. Remove the link.`);
   }
 }

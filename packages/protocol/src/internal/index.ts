@@ -3,4 +3,5 @@
 export { clip, createClip } from "./clip.ts";
 export { parseJson } from "./json.ts";
 export { KeyedQueue } from "./keyed-queue.ts";
+export { linkTarget, realPathOf, unmovedFolder } from "./real-path.ts";
 export { brief, counted, describeInput, oneLine } from "./text.ts";

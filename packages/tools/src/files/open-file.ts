@@ -1,7 +1,7 @@
 import { closeSync, constants, openSync, type Stats, statSync } from "node:fs";
 import { PkwnError } from "@pkwn/protocol";
+import { assertOpenedAt } from "./opened-at.ts";
 import type { Target } from "./path-guard.ts";
-import { assertOpenedAt } from "./real-path.ts";
 
 export interface OpenFile {
   fd: number;

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, relative, resolve } from "node:path";
 import { isWithin, PkwnError, type ToolContext } from "@pkwn/protocol";
+import { realPathOf, unmovedFolder } from "@pkwn/protocol/internal";
 import { isGitFolder } from "./git-folder.ts";
-import { realPathOf, unmovedFolder } from "./real-path.ts";
 
 /** A path that the session may use. */
 export interface Target {

@@ -3,8 +3,8 @@ import type { Stats } from "node:fs";
 import { mkdir, open, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { PkwnError } from "@pkwn/protocol";
+import { assertOpenedAt } from "./opened-at.ts";
 import type { Target } from "./path-guard.ts";
-import { assertOpenedAt } from "./real-path.ts";
 
 /** Readers, and the disk after a crash, see the old content or the new. Mode and owner are kept. */
 export async function writeAtomically(

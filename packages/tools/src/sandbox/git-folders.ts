@@ -1,8 +1,8 @@
 import { accessSync, constants, type Dirent, existsSync, lstatSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { realPathOf } from "@pkwn/protocol/internal";
 import { isGitFolder, readGitFile } from "../files/git-folder.ts";
-import { realPathOf } from "../files/real-path.ts";
 
 const GITDIR_LINE = /^gitdir: (.+)/;
 const NESTED_REPOSITORY_DEPTH = 3;

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isWithin } from "@pkwn/protocol";
-import { realPathOf } from "../files/real-path.ts";
+import { realPathOf } from "@pkwn/protocol/internal";
 import { ownGitFolder } from "./git-folders.ts";
 import { guardGit } from "./git-guard.ts";
 import { mountCheck } from "./mount-check.ts";

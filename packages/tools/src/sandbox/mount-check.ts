@@ -1,5 +1,5 @@
 import { accessSync, constants, lstatSync } from "node:fs";
-import { unmovedFolder } from "../files/real-path.ts";
+import { unmovedFolder } from "@pkwn/protocol/internal";
 
 const REFUSAL = "The command was not run, as a folder moved while its sandbox was being made.";
 

@@ -1,5 +1,5 @@
 import { isWithin, PkwnError } from "@pkwn/protocol";
-import { unmovedFolder } from "../files/real-path.ts";
+import { unmovedFolder } from "@pkwn/protocol/internal";
 
 /** The folder that a sandbox is made for. Throws if a link moved it, or it lies in a hidden path. */
 export function projectFolder(cwd: string, hidden: readonly string[]): string {

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, rm, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { type Environment, isWithin } from "@pkwn/protocol";
-import { realPathOf } from "../files/real-path.ts";
+import { realPathOf } from "@pkwn/protocol/internal";
 
 const KEEP_UNUSED_MS = 14 * 24 * 60 * 60 * 1000;
 

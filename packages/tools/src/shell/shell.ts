@@ -7,9 +7,9 @@ import {
   type ToolContext,
   type ToolOutput,
 } from "@pkwn/protocol";
+import { unmovedFolder } from "@pkwn/protocol/internal";
 import { z } from "zod";
 import { queuedFileJobs } from "../files/file-queue.ts";
-import { unmovedFolder } from "../files/real-path.ts";
 import { isAllowedCommand } from "../sandbox/allowed-commands.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { destructiveReason } from "./denylist.ts";

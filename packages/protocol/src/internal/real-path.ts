@@ -1,0 +1,52 @@
+import { readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { InputError, PkwnError } from "../errors.ts";
+
+const MAX_LINKS = 40;
+
+/** Where a path leads once every link is followed, also if nothing is there yet. */
+export function realPathOf(path: string): string {
+  return follow(path, 0);
+}
+
+/**
+ * A folder's links are followed once, when the user gives it. One that came later may be an
+ * agent's, left there to move the limit of a session's rights.
+ */
+export function unmovedFolder(cwd: string, otherFix = "give the session that cwd"): string {
+  const folder = realPathOf(resolve(cwd));
+  if (folder !== resolve(cwd)) {
+    throw new InputError(
+      "cwd_moved",
+      `The folder ${cwd} now leads through a link to ${folder}. Remove the link, or ${otherFix}.`,
+    );
+  }
+  return folder;
+}
+
+/** Nothing if the path is not a link. */
+export function linkTarget(path: string): string | undefined {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+function follow(path: string, linksFollowed: number): string {
+  if (linksFollowed > MAX_LINKS) {
+    throw new PkwnError("link_loop", `The links at ${path} form a loop. Remove one of them.`);
+  }
+  try {
+    return realpathSync.native(path);
+  } catch {
+    const folder = follow(dirname(path), linksFollowed);
+    const entry = join(folder, basename(path));
+    const target = linkTarget(entry);
+    if (target === undefined) {
+      return entry;
+    }
+    // Not `join`, which would cancel a `..` against a link before that is followed.
+    return follow(isAbsolute(target) ? target : `${folder}/${target}`, linksFollowed + 1);
+  }
+}
