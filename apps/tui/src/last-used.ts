@@ -1,5 +1,6 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { replacePrivateFile } from "@pkwn/protocol/internal";
 import { z } from "zod";
 import type { Settings } from "./settings.ts";
 
@@ -32,11 +33,9 @@ export class LastUsed {
   remember({ backend, agent, model, cwd }: Settings): void {
     const choice = { backend, agent, model, ...(this.#url && { cwd }) };
     const all = { ...this.#readAll(), [this.#keyOf(cwd)]: choice };
-    const draft = `${this.#path}.${process.pid}`;
     try {
       mkdirSync(this.#home, { recursive: true, mode: 0o700 });
-      writeFileSync(draft, `${JSON.stringify(all, null, 2)}\n`, { mode: 0o600 });
-      renameSync(draft, this.#path);
+      replacePrivateFile(this.#path, `${JSON.stringify(all, null, 2)}\n`);
     } catch {
       // A convenience must not keep a message from being sent.
     }

@@ -10,6 +10,7 @@ import {
   type ProcessLedger,
   type ProcessRecord,
 } from "@pkwn/protocol";
+import { hasCode } from "@pkwn/protocol/internal";
 import { killTree } from "./kill-tree.ts";
 import { createProcTable } from "./proc-table.ts";
 import { psTable } from "./ps-table.ts";
@@ -159,7 +160,7 @@ function spawnError(cause: unknown, command: string, cwd: string): PkwnError {
     const message = `The folder ${cwd} does not exist. Create it or choose another.`;
     return new PkwnError("cwd_missing", message, { cause });
   }
-  if ((cause as NodeJS.ErrnoException).code === "ENOENT") {
+  if (hasCode(cause, "ENOENT")) {
     const message = `${command} was not found. Install it or add its folder to PATH.`;
     return new PkwnError("program_not_found", message, { cause });
   }

@@ -1,5 +1,6 @@
 import { closeSync, openSync } from "node:fs";
 import { PkwnError } from "@pkwn/protocol";
+import { hasCode } from "@pkwn/protocol/internal";
 import Sqlite from "better-sqlite3";
 import { explainFailure } from "./failure.ts";
 import { withOpaqueParameters } from "./opaque-parameters.ts";
@@ -124,7 +125,7 @@ function createPrivately(path: string): void {
     // Never opens a file that exists: closing it would drop this process's locks on it.
     closeSync(openSync(path, "wx", 0o600));
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "EEXIST") {
+    if (!hasCode(error, "EEXIST")) {
       throw error;
     }
   }

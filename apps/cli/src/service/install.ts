@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ensureHome, loadConfig, replacePrivateFile } from "@pkwn/daemon/config";
+import { ensureHome, loadConfig } from "@pkwn/daemon/config";
 import { InputError } from "@pkwn/protocol";
+import { replacePrivateFile } from "@pkwn/protocol/internal";
 import { ownCommand } from "../connect.ts";
 import { print, warn } from "../output/streams.ts";
 import { carriedVariables, setsVariable, withVariables } from "./environment-file.ts";

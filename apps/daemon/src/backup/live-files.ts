@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { copyFile, lstat, mkdir, readdir, readlink, realpath, symlink } from "node:fs/promises";
 import { join } from "node:path";
-import { hasCode } from "../config/home.ts";
+import { hasCode } from "@pkwn/protocol/internal";
 
 const UNDER_WAY = /\.lock$|^tmp_/;
 

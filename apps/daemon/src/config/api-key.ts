@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { createPrivateFile, ensureHome, replacePrivateFile } from "./home.ts";
+import { createPrivateFile, replacePrivateFile } from "@pkwn/protocol/internal";
+import { ensureHome } from "./home.ts";
 import { type Config, invalidConfig } from "./load.ts";
 
 /** `PKWN_API_KEY`, or else the key in the home, which the first caller makes. */

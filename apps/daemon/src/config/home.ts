@@ -1,13 +1,4 @@
-import { randomUUID } from "node:crypto";
-import {
-  chmodSync,
-  linkSync,
-  mkdirSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { chmodSync, mkdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { type Environment, messageOf, PkwnError } from "@pkwn/protocol";
@@ -41,36 +32,4 @@ export function ensureHome(home: string): void {
       { cause },
     );
   }
-}
-
-/** Readers see the old file or the new one, never a part. */
-export function replacePrivateFile(path: string, text: string): void {
-  publish(path, text, renameSync);
-}
-
-/** Of several processes that try at once, one gets `true`, and all then read its whole text. */
-export function createPrivateFile(path: string, text: string): boolean {
-  try {
-    publish(path, text, linkSync);
-    return true;
-  } catch (error) {
-    if (hasCode(error, "EEXIST")) {
-      return false;
-    }
-    throw error;
-  }
-}
-
-function publish(path: string, text: string, place: (from: string, to: string) => void): void {
-  const draft = `${path}.${randomUUID()}.tmp`;
-  try {
-    writeFileSync(draft, text, { mode: 0o600, flush: true });
-    place(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
-}
-
-export function hasCode(error: unknown, code: string): boolean {
-  return error instanceof Error && "code" in error && error.code === code;
 }

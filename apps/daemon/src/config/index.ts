@@ -1,5 +1,5 @@
 export { ensureApiKey, shareApiKey } from "./api-key.ts";
-export { ensureHome, replacePrivateFile } from "./home.ts";
+export { ensureHome } from "./home.ts";
 export { type Config, loadConfig } from "./load.ts";
 export { protectedPathsOf } from "./protected-paths.ts";
 export { openProxy } from "./proxy.ts";

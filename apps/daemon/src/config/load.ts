@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describeIssues, type Environment, InputError, messageOf } from "@pkwn/protocol";
+import { hasCode } from "@pkwn/protocol/internal";
 import stripJsonComments from "strip-json-comments";
-import { expandPath, findHome, hasCode } from "./home.ts";
+import { expandPath, findHome } from "./home.ts";
 import { applyOverrides, readVariable } from "./overrides.ts";
 import { Settings } from "./schema.ts";
 

@@ -1,4 +1,5 @@
-import { createPrivateFile, ensureHome } from "./home.ts";
+import { createPrivateFile } from "@pkwn/protocol/internal";
+import { ensureHome } from "./home.ts";
 import { type Config, configPath } from "./load.ts";
 import { Settings } from "./schema.ts";
 

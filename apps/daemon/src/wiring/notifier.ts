@@ -9,7 +9,8 @@ import {
   telegramSender,
   webhookSender,
 } from "@pkwn/notify";
-import { createPrivateFile, expandPath } from "../config/home.ts";
+import { createPrivateFile } from "@pkwn/protocol/internal";
+import { expandPath } from "../config/home.ts";
 import { lazy } from "../lazy.ts";
 import { childEnvironment } from "./child-environment.ts";
 import type { Basics } from "./services.ts";

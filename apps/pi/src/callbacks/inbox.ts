@@ -5,13 +5,12 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
-  renameSync,
   rmSync,
   statSync,
-  writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
 import { messageOf, PkwnError } from "@pkwn/protocol";
+import { replacePrivateFile } from "@pkwn/protocol/internal";
 import { z } from "zod";
 
 const MAX_WAITING = 100;
@@ -102,8 +101,6 @@ export class Inbox {
   }
 
   #write(state: State): void {
-    const staged = `${this.#path}.new`;
-    writeFileSync(staged, JSON.stringify(state), { mode: 0o600, flush: true });
-    renameSync(staged, this.#path);
+    replacePrivateFile(this.#path, JSON.stringify(state));
   }
 }

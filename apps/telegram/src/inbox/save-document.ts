@@ -1,6 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf, PkwnError } from "@pkwn/protocol";
+import { hasCode } from "@pkwn/protocol/internal";
 import { checkUnmoved } from "../folder.ts";
 
 /** At four bytes each, this many and the prefix fit in a file's name. */
@@ -26,7 +27,7 @@ export async function saveDocument(
       await writeFile(join(folder, name), bytes, { flag: "wx" });
       return name;
     } catch (cause) {
-      if ((cause as NodeJS.ErrnoException).code !== "EEXIST") {
+      if (!hasCode(cause, "EEXIST")) {
         throw new PkwnError(
           "document_not_saved",
           `Cannot save the file in ${folder} (${messageOf(cause)}). Choose another folder with /connect.`,

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { type Environment, messageOf, PkwnError } from "@pkwn/protocol";
+import { hasCode } from "@pkwn/protocol/internal";
 
 export function homeOf(env: Environment): string {
   const written = env.PKWN_HOME?.trim() || "~/.pkwn";
@@ -13,7 +14,7 @@ export function readHomeFile(env: Environment, name: string): string | undefined
   try {
     return readFileSync(join(homeOf(env), name), "utf8").trim();
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") {
+    if (hasCode(error, "ENOENT")) {
       return undefined;
     }
     throw new PkwnError(

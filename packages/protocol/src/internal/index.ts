@@ -3,5 +3,7 @@
 export { clip, createClip } from "./clip.ts";
 export { parseJson } from "./json.ts";
 export { KeyedQueue } from "./keyed-queue.ts";
+export { createPrivateFile, replacePrivateFile } from "./private-files.ts";
 export { linkTarget, realPathOf, unmovedFolder } from "./real-path.ts";
+export { hasCode } from "./system-errors.ts";
 export { brief, counted, describeInput, oneLine } from "./text.ts";

@@ -1,5 +1,6 @@
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import type { AgentChoice, RoutingTable } from "@pkwn/protocol";
+import { replacePrivateFile } from "@pkwn/protocol/internal";
 import { z } from "zod";
 import type { BenchRow } from "./run-bench.ts";
 
@@ -35,8 +36,7 @@ export function saveTable(path: string, table: BenchTable): void {
     default: table.default ?? earlier?.default,
     classes: { ...earlier?.classes, ...table.classes },
   };
-  writeFileSync(`${path}.new`, `${JSON.stringify(merged, undefined, 2)}\n`, { mode: 0o600 });
-  renameSync(`${path}.new`, path);
+  replacePrivateFile(path, `${JSON.stringify(merged, undefined, 2)}\n`);
 }
 
 function readTable(path: string): z.output<typeof StoredTable> | undefined {

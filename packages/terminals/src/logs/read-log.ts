@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { parseJson } from "@pkwn/protocol/internal";
+import { hasCode, parseJson } from "@pkwn/protocol/internal";
 import type { LogItem, RowReader } from "./log-item.ts";
 
 const NEWLINE = 0x0a;
@@ -30,7 +30,7 @@ export async function* readRows(
       offset += chunk.length;
     }
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ENOENT") {
+    if (!hasCode(error, "ENOENT")) {
       throw error;
     }
   }

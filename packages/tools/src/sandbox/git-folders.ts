@@ -1,7 +1,7 @@
 import { accessSync, constants, type Dirent, existsSync, lstatSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { realPathOf } from "@pkwn/protocol/internal";
+import { hasCode, realPathOf } from "@pkwn/protocol/internal";
 import { isGitFolder, readGitFile } from "../files/git-folder.ts";
 
 const GITDIR_LINE = /^gitdir: (.+)/;
@@ -106,7 +106,7 @@ function isClosed(folder: string): boolean {
     accessSync(folder, constants.R_OK | constants.X_OK);
     return false;
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EACCES";
+    return hasCode(error, "EACCES");
   }
 }
 

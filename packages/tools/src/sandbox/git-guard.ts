@@ -2,6 +2,7 @@ import { existsSync, lstatSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { isWithin } from "@pkwn/protocol";
+import { hasCode } from "@pkwn/protocol/internal";
 import { findGitFolders } from "./git-folders.ts";
 
 // What git runs, and what tells it where to find that. It does so later, outside the sandbox.
@@ -46,6 +47,6 @@ function isAbsent(path: string): boolean {
     lstatSync(path);
     return false;
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "ENOENT";
+    return hasCode(error, "ENOENT");
   }
 }

@@ -1,8 +1,9 @@
 import { rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { type Config, loadConfig, openProxy, replacePrivateFile } from "@pkwn/daemon/config";
+import { type Config, loadConfig, openProxy } from "@pkwn/daemon/config";
 import { ConflictError, InputError } from "@pkwn/protocol";
+import { replacePrivateFile } from "@pkwn/protocol/internal";
 import { tryLock } from "@pkwn/store";
 import { type GatewayStatus, runGateway, type TelegramSettings } from "@pkwn/telegram";
 import { absoluteFolder } from "../../arguments.ts";
