@@ -10,8 +10,8 @@ import {
   type Session,
   validate,
 } from "@pkwn/protocol";
+import { homeOf } from "@pkwn/protocol/internal";
 import { ScheduleStore, SessionStore } from "@pkwn/store";
-import { findHome } from "./config/home.ts";
 
 /** Lists a home's sessions while no daemon runs. What a crash left running shows as interrupted. */
 export async function listSessionsOffline(
@@ -32,7 +32,7 @@ export async function searchOffline(env: Environment, query: SearchQuery): Promi
 
 /** A run that was under way when the daemon stopped shows as interrupted. */
 export function listSchedulesOffline(env: Environment): Schedule[] {
-  const path = join(findHome(env), "schedules.db");
+  const path = join(homeOf(env), "schedules.db");
   if (!existsSync(path)) {
     return [];
   }
@@ -51,7 +51,7 @@ async function withStore<Result>(
   env: Environment,
   read: (store: SessionStore) => Result | Promise<Result>,
 ): Promise<Result | undefined> {
-  const path = join(findHome(env), "sessions.db");
+  const path = join(homeOf(env), "sessions.db");
   if (!existsSync(path)) {
     return undefined;
   }

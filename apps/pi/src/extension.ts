@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
-import { homeOf, localDaemon, PkwnClient, printable } from "@pkwn/client";
+import { localDaemon, PkwnClient, printable } from "@pkwn/client";
 import { type Environment, messageOf, PkwnError } from "@pkwn/protocol";
+import { homeOf } from "@pkwn/protocol/internal";
 import { Callbacks } from "./callbacks/callbacks.ts";
 import { runCommand, USAGE } from "./command.ts";
 import type { Pi, PiContext } from "./pi.ts";

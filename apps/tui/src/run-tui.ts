@@ -1,5 +1,6 @@
-import { type Endpoint, homeOf, type Locate, PkwnClient, shortId } from "@pkwn/client";
+import { type Endpoint, type Locate, PkwnClient, shortId } from "@pkwn/client";
 import { type Environment, InputError } from "@pkwn/protocol";
+import { homeOf } from "@pkwn/protocol/internal";
 import type { App } from "./app.ts";
 import { COMMANDS } from "./commands/index.ts";
 import { type Clients, Conversation } from "./conversation.ts";

@@ -6,7 +6,6 @@ export {
   probeDaemon,
   recordedDaemon,
 } from "./daemon/find.ts";
-export { homeOf } from "./daemon/home.ts";
 export { type LocalDaemonOptions, localDaemon } from "./daemon/local.ts";
 export type { DaemonCommand, StartReport } from "./daemon/start.ts";
 export { describeToolCall, formatAge, printable, shortId } from "./display.ts";

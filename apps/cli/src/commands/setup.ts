@@ -1,4 +1,4 @@
-import { homeOf } from "@pkwn/client";
+import { homeOf } from "@pkwn/protocol/internal";
 import type { Command } from "commander";
 import { print } from "../output/streams.ts";
 

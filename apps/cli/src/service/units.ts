@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { homeOf } from "@pkwn/client";
 import type { Environment } from "@pkwn/protocol";
+import { homeOf } from "@pkwn/protocol/internal";
 import { EXIT } from "../exit-codes.ts";
 
 export const DAEMON_UNIT = "pkwn.service";

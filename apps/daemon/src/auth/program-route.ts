@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { Supervisor } from "@pkwn/processes";
 import {
   type Adapter,
@@ -9,6 +8,7 @@ import {
   PkwnError,
   type Sampling,
 } from "@pkwn/protocol";
+import { emptyFolderOf } from "@pkwn/protocol/internal";
 import type { CliRoute, ProgramLogin } from "@pkwn/relay";
 import { findProgram, searchPath } from "@pkwn/relay/programs";
 import type { BackendId } from "../config/backends.ts";
@@ -156,7 +156,7 @@ export class ProgramRoute implements BackendRoute {
       supervisor,
       env,
       programEnv,
-      emptyDir: join(config.home, "empty"),
+      emptyDir: emptyFolderOf(config.home),
       version: VERSION,
       defaultModel: model,
       maxConcurrency,

@@ -1,22 +1,7 @@
 import { chmodSync, mkdirSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { resolve } from "node:path";
-import { type Environment, messageOf, PkwnError } from "@pkwn/protocol";
-import { readVariable } from "./overrides.ts";
+import { messageOf, PkwnError } from "@pkwn/protocol";
 
 const STICKY_BIT = 0o1000;
-
-export function findHome(env: Environment): string {
-  return expandPath(readVariable(env, "PKWN_HOME") ?? "~/.pkwn", env);
-}
-
-/** No shell expands the `~` in a config or environment file. */
-export function expandPath(path: string, env: Environment, base = "."): string {
-  return resolve(
-    base,
-    path.replace(/^~(?=\/|$)/, () => readVariable(env, "HOME") ?? homedir()),
-  );
-}
 
 export function ensureHome(home: string): void {
   try {

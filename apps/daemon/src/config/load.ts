@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describeIssues, type Environment, InputError, messageOf } from "@pkwn/protocol";
-import { hasCode } from "@pkwn/protocol/internal";
+import { expandPath, hasCode, homeOf } from "@pkwn/protocol/internal";
 import stripJsonComments from "strip-json-comments";
-import { expandPath, findHome } from "./home.ts";
 import { applyOverrides, readVariable } from "./overrides.ts";
 import { Settings } from "./schema.ts";
 
@@ -20,7 +19,7 @@ export function configPath(home: string): string {
 
 /** The defaults, under `config.json`, under the environment. It writes nothing. */
 export function loadConfig(env: Environment): Config {
-  const home = findHome(env);
+  const home = homeOf(env);
   const path = configPath(home);
   const { settings, applied } = applyOverrides(readSettingsFile(path), env);
   // Compiling a schema pays off only where it is used more than once.

@@ -1,5 +1,5 @@
 import type { Environment } from "@pkwn/protocol";
-import { expandPath } from "./home.ts";
+import { expandPath } from "@pkwn/protocol/internal";
 import { type Config, privateFolders } from "./load.ts";
 
 /** What nothing below `full` may read, whether pkwn's tools ask or another agent's program. */

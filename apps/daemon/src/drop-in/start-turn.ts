@@ -1,5 +1,4 @@
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { ClientRequest } from "@pkwn/api-formats";
 import {
@@ -12,6 +11,7 @@ import {
   type TurnReceipt,
   type UpdateSessionBody,
 } from "@pkwn/protocol";
+import { emptyFolderOf } from "@pkwn/protocol/internal";
 import type { HistoryDigest, Matching, Placement, Sessions } from "@pkwn/sessions";
 import type { Services } from "../wiring/services.ts";
 import { withAnswer } from "./answer-id.ts";
@@ -28,7 +28,7 @@ export interface StartedTurn {
 
 /** A session must have a folder, and no tool runs in model mode. */
 export function makeModelModeFolder({ config }: Services): string {
-  const folder = join(config.home, "empty");
+  const folder = emptyFolderOf(config.home);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   return folder;
 }

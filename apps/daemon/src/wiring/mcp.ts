@@ -1,5 +1,5 @@
+import { expandPath } from "@pkwn/protocol/internal";
 import type { McpClient, McpServerConfig } from "@pkwn/tools/mcp";
-import { expandPath } from "../config/home.ts";
 import { fetchThrough } from "../config/proxy.ts";
 import { VERSION } from "../version.ts";
 import type { Basics } from "./services.ts";

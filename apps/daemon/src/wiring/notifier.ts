@@ -9,8 +9,7 @@ import {
   telegramSender,
   webhookSender,
 } from "@pkwn/notify";
-import { createPrivateFile } from "@pkwn/protocol/internal";
-import { expandPath } from "../config/home.ts";
+import { createPrivateFile, expandPath } from "@pkwn/protocol/internal";
 import { lazy } from "../lazy.ts";
 import { childEnvironment } from "./child-environment.ts";
 import type { Basics } from "./services.ts";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Supervisor } from "@pkwn/processes";
 import { AGENT_NAMES, type Environment } from "@pkwn/protocol";
+import { expandPath } from "@pkwn/protocol/internal";
 import type { AgentSettings, Relay } from "@pkwn/relay";
-import { expandPath } from "../config/home.ts";
 import type { Config } from "../config/index.ts";
 import { readVariable } from "../config/overrides.ts";
 import { privatePathsOf, protectedPathsOf } from "../config/protected-paths.ts";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { Scheduler, Worktrees } from "@pkwn/cron";
 import type { Notifier } from "@pkwn/notify";
+import { expandPath } from "@pkwn/protocol/internal";
 import type { Sessions } from "@pkwn/sessions";
 import { ScheduleStore } from "@pkwn/store";
-import { expandPath } from "../config/home.ts";
 import { readVariable } from "../config/overrides.ts";
 import { childEnvironment } from "./child-environment.ts";
 import type { Basics } from "./services.ts";

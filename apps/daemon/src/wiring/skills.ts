@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Session } from "@pkwn/protocol";
+import { expandPath } from "@pkwn/protocol/internal";
 import type { Equipment } from "@pkwn/sessions";
 import type { Skills } from "@pkwn/skills";
-import { expandPath } from "../config/home.ts";
 import type { Basics } from "./services.ts";
 
 export interface SkillShelf {

@@ -1,5 +1,5 @@
+import { expandPath } from "@pkwn/protocol/internal";
 import type { Terminals, TerminalsOptions } from "@pkwn/terminals";
-import { expandPath } from "../config/home.ts";
 import type { Basics } from "./services.ts";
 
 export async function openTerminals(

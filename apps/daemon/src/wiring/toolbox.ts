@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { Supervisor } from "@pkwn/processes";
 import type { Session, Tool } from "@pkwn/protocol";
+import { expandPath } from "@pkwn/protocol/internal";
 import type { Equipment } from "@pkwn/sessions";
 import type { ToolsOptions } from "@pkwn/tools";
-import { expandPath } from "../config/home.ts";
 import { protectedPathsOf } from "../config/protected-paths.ts";
 import { DEFAULT_DOMAINS } from "../config/sandbox.ts";
 import type { ServicesOptions } from "./services.ts";

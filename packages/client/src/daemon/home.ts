@@ -1,13 +1,7 @@
 import { readFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { type Environment, messageOf, PkwnError } from "@pkwn/protocol";
-import { hasCode } from "@pkwn/protocol/internal";
-
-export function homeOf(env: Environment): string {
-  const written = env.PKWN_HOME?.trim() || "~/.pkwn";
-  return resolve(written.replace(/^~(?=\/|$)/, () => env.HOME || homedir()));
-}
+import { hasCode, homeOf } from "@pkwn/protocol/internal";
 
 /** A file of the home without the space around its text, or nothing if there is none. */
 export function readHomeFile(env: Environment, name: string): string | undefined {

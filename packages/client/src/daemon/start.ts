@@ -8,8 +8,8 @@ import {
   PkwnError,
   systemClock,
 } from "@pkwn/protocol";
+import { emptyFolderOf, homeOf } from "@pkwn/protocol/internal";
 import { type DaemonInfo, findDaemon } from "./find.ts";
-import { homeOf } from "./home.ts";
 
 /** A program and its arguments that run `pkwn daemon`. */
 export type DaemonCommand = readonly [program: string, ...args: string[]];
@@ -60,7 +60,7 @@ async function spawnDaemon(
 ): Promise<StartReport> {
   const home = homeOf(env);
   // In the caller's folder, it would keep that folder in use for as long as it lives.
-  const cwd = join(home, "empty");
+  const cwd = emptyFolderOf(home);
   mkdirSync(cwd, { recursive: true, mode: 0o700 });
   const log = openSync(join(home, "daemon.log"), "a", 0o600);
   const child = spawn(program, args, {

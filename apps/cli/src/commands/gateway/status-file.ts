@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { homeOf } from "@pkwn/client";
 import type { Environment } from "@pkwn/protocol";
+import { homeOf } from "@pkwn/protocol/internal";
 import type { GatewayStatus } from "@pkwn/telegram";
 
 export interface RunningGateway extends GatewayStatus {

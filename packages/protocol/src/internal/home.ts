@@ -1,0 +1,20 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import type { Environment } from "../environment.ts";
+
+export function homeOf(env: Environment): string {
+  return expandPath(env.PKWN_HOME?.trim() || "~/.pkwn", env);
+}
+
+/** The working folder of whatever must have one and should find nothing in it. */
+export function emptyFolderOf(home: string): string {
+  return join(home, "empty");
+}
+
+/** No shell expands the `~` in a config or environment file. */
+export function expandPath(path: string, env: Environment, base = "."): string {
+  return resolve(
+    base,
+    path.replace(/^~(?=\/|$)/, () => env.HOME?.trim() || homedir()),
+  );
+}
