@@ -1,8 +1,9 @@
-import { accessSync, constants, existsSync, statSync } from "node:fs";
-import { delimiter, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Readable } from "node:stream";
 import type { Supervisor } from "@pkwn/processes";
 import { type Environment, InputError } from "@pkwn/protocol";
+import which from "which";
 import { DeliveryError, type Sender, type TargetOf } from "../sender.ts";
 
 const KEPT_STDERR_LENGTH = 300;
@@ -26,8 +27,8 @@ export function execSender(options: ExecOptions): Sender<TargetOf<"exec">> {
   return {
     check(target): void {
       const { cmd } = target;
-      const folders = cmd.includes("/") ? ["."] : searchPath.split(delimiter);
-      if (!folders.some((folder) => isProgram(resolve(folderOf(target), folder, cmd)))) {
+      const program = cmd.includes("/") ? resolve(folderOf(target), cmd) : cmd;
+      if (!which.sync(program, { path: searchPath, nothrow: true })) {
         throw new InputError(
           "invalid_target",
           `"${cmd}" is not a program that the daemon can run. Give the path of an executable file, and its arguments separately.`,
@@ -56,15 +57,6 @@ export function execSender(options: ExecOptions): Sender<TargetOf<"exec">> {
       }
     },
   };
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }
 
 async function readEnd(stream: Readable): Promise<string> {

@@ -1,6 +1,6 @@
-import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import type { Environment } from "@pkwn/protocol";
+import which from "which";
 
 /** Where installers put programs. A daemon that a service manager started has few on its `PATH`. */
 const HOME_BIN_DIRS = [
@@ -31,17 +31,5 @@ export function searchPath(env: Environment, callerPath?: string): string {
 }
 
 export function findProgram(name: string, path: string): string | undefined {
-  return path
-    .split(delimiter)
-    .map((dir) => join(dir, name))
-    .find(isProgram);
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  return which.sync(name, { path, nothrow: true }) ?? undefined;
 }

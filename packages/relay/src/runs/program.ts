@@ -1,4 +1,3 @@
-import { isAbsolute } from "node:path";
 import { type Environment, PkwnError } from "@pkwn/protocol";
 import type { Agent } from "../agents/agent.ts";
 import { inheritable } from "../programs/environment.ts";
@@ -20,7 +19,7 @@ export function locate(
   const PATH = settings.env?.PATH ?? searchPath(hostEnv, callerPath);
   const name = settings.command ?? agent.program;
   return {
-    path: findProgram(name, isAbsolute(name) ? "/" : PATH),
+    path: findProgram(name, PATH),
     env: { ...inheritable(hostEnv, agent.ownVariables), PATH, ...settings.env },
   };
 }
