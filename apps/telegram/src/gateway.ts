@@ -1,5 +1,6 @@
 import { type Locate, PkwnClient } from "@pkwn/client";
 import { type Clock, messageOf, PkwnError, systemClock } from "@pkwn/protocol";
+import { replacePrivateFile } from "@pkwn/protocol/internal";
 import type { Dispatcher } from "undici";
 import { BotApi } from "./bot/api.ts";
 import { deliver } from "./bot/deliver.ts";
@@ -18,8 +19,6 @@ export interface GatewayOptions extends PollOptions {
   daemon: Locate;
   /** Only one gateway at a time may use it. */
   statePath: string;
-  /** Replaces a file in one step, with one that only its owner can read. */
-  replaceFile(path: string, text: string): void;
   userHome: string;
   path?: string;
   /** The way to a proxy. */
@@ -85,7 +84,7 @@ export async function runGateway(options: GatewayOptions): Promise<void> {
   /** Going on without the file would confirm messages to Telegram that a restart then loses. */
   function save(json: string): void {
     try {
-      options.replaceFile(statePath, json);
+      replacePrivateFile(statePath, json);
     } catch (cause) {
       const message = `Cannot write ${statePath} (${messageOf(cause)}). Mend that, and start the gateway again.`;
       failure.abort(new PkwnError("state_not_saved", message, { cause }));

@@ -40,7 +40,6 @@ export async function serveTelegram({ deleteWebhook }: { deleteWebhook?: boolean
       deleteWebhook,
       dispatcher,
       statePath: join(config.home, "telegram-bindings.json"),
-      replaceFile: replacePrivateFile,
       userHome: homedir(),
       path: process.env.PATH,
       signal: stopping.signal,
