@@ -613,6 +613,9 @@ importers:
         specifier: workspace:^
         version: link:../protocol
     devDependencies:
+      '@pkwn/testkit':
+        specifier: workspace:^
+        version: link:../../tooling/testkit
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -634,6 +637,10 @@ importers:
       eventsource-parser:
         specifier: ^4.1.3
         version: 4.1.3
+    devDependencies:
+      '@pkwn/testkit':
+        specifier: workspace:^
+        version: link:../../tooling/testkit
 
   packages/cron:
     dependencies:
@@ -706,6 +713,9 @@ importers:
       '@pkwn/store':
         specifier: workspace:^
         version: link:../store
+      '@pkwn/testkit':
+        specifier: workspace:^
+        version: link:../../tooling/testkit
       oidc-provider:
         specifier: ^9.16.1
         version: 9.16.1
@@ -715,6 +725,10 @@ importers:
       '@pkwn/protocol':
         specifier: workspace:^
         version: link:../protocol
+    devDependencies:
+      '@pkwn/testkit':
+        specifier: workspace:^
+        version: link:../../tooling/testkit
 
   packages/protocol:
     dependencies:
@@ -753,7 +767,7 @@ importers:
         version: 4.6.7
     devDependencies:
       '@pkwn/testkit':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../tooling/testkit
       '@types/which':
         specifier: ^3.0.4
@@ -805,6 +819,10 @@ importers:
       ignore:
         specifier: ^7.0.18
         version: 7.0.18
+    devDependencies:
+      '@pkwn/testkit':
+        specifier: workspace:^
+        version: link:../../tooling/testkit
 
   packages/store:
     dependencies:
@@ -817,6 +835,10 @@ importers:
       better-sqlite3:
         specifier: ^13.2.0
         version: 13.2.0
+    devDependencies:
+      '@pkwn/testkit':
+        specifier: workspace:^
+        version: link:../../tooling/testkit
 
   packages/telegram-format:
     dependencies:
@@ -896,28 +918,28 @@ importers:
   tooling/adapter-suite:
     devDependencies:
       '@pkwn/adapter-claude':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/adapter-claude
       '@pkwn/adapter-codex':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/adapter-codex
       '@pkwn/adapter-gemini':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/adapter-gemini
       '@pkwn/adapter-local':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/adapter-local
       '@pkwn/oauth':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/oauth
       '@pkwn/protocol':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/protocol
       '@pkwn/store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/store
       '@pkwn/testkit':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../testkit
       undici:
         specifier: ^8.14.1
@@ -962,7 +984,7 @@ importers:
         specifier: ^2.6.0
         version: 2.6.0
       '@pkwn/protocol':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/protocol
       vitest:
         specifier: ^5.1.2

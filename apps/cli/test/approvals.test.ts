@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { PKWN_BIN, startTmux } from "@pkwn/testkit";
+import { ofType, PKWN_BIN, startTmux } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import { clientOf, ofType, storedEvents } from "./daemon-api.ts";
+import { clientOf, storedEvents } from "./daemon-api.ts";
 import { expectRefusal, json, output, scripted } from "./helpers.ts";
 
 const count = (word) => ({

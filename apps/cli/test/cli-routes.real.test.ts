@@ -4,6 +4,8 @@ import { join } from "node:path";
 import {
   isRunning,
   offlineProgram,
+  ofType,
+  STALLED,
   scratchRepo,
   startPkwn,
   startVendor,
@@ -11,8 +13,8 @@ import {
 } from "@pkwn/testkit";
 import { STDIO_SERVER } from "@pkwn/testkit/mcp";
 import { describe, expect, test } from "vitest";
-import { clientOf, ofType, storedEvents } from "./daemon-api.ts";
-import { json, output, STALLED } from "./helpers.ts";
+import { clientOf, storedEvents } from "./daemon-api.ts";
+import { json, output } from "./helpers.ts";
 
 /** The built pkwn with `backend` on its cli route, and gemini on a key. */
 async function onCliRoute(backend, config = {}) {

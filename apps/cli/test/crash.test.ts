@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UnreachableError } from "@pkwn/client";
-import { scratchDir, startPkwn, startVendor } from "@pkwn/testkit";
+import { ofType, scratchDir, shell, startPkwn, startVendor } from "@pkwn/testkit";
 import Database from "better-sqlite3";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { clientOf, longSleep, ofType, shell, storedEvents } from "./daemon-api.ts";
+import { clientOf, longSleep, storedEvents } from "./daemon-api.ts";
 
 const KILLS = Number(process.env.CRASH_TEST_KILLS ?? 20);
 const SEED = Number(process.env.CRASH_TEST_SEED ?? 1);

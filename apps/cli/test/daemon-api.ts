@@ -12,14 +12,6 @@ export function storedEvents(client, sessionId) {
   return Array.fromAsync(client.events.all(sessionId));
 }
 
-export function ofType(events, type) {
-  return events.filter((event) => event.type === type);
-}
-
-export function shell(command) {
-  return { name: "shell", input: { command } };
-}
-
 /** A command that outlasts every wait of a test, and that can be told from all others in `ps`. */
 export function longSleep() {
   const command = `sleep 120.${randomInt(1e9)}`;

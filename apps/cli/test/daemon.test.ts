@@ -1,9 +1,7 @@
-import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
-import { BuiltPkwn, isRunning, startPkwn } from "@pkwn/testkit";
-import { expect, onTestFinished, test } from "vitest";
+import { BuiltPkwn, isRunning, startPkwn, startWebServer } from "@pkwn/testkit";
+import { expect, test } from "vitest";
 import { expectRefusal, json, output } from "./helpers.ts";
 
 test("the daemon is started, described and stopped", async () => {
@@ -40,18 +38,11 @@ test("a command starts a new daemon after a crash, with a home given relative to
 });
 
 test("a port held by another program is named, and that program never sees the key", async () => {
-  const seen = [];
-  const stranger = createServer((request, response) => {
-    seen.push(...request.rawHeaders);
-    response.end('{"status":"ok"}');
-  });
-  await once(stranger.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => stranger.close());
-  const { port } = stranger.address();
+  const { port, requests } = await startWebServer((response) => response.end('{"status":"ok"}'));
   const pkwn = new BuiltPkwn({ config: { port } });
 
   expectRefusal(await pkwn.run(["status"]), new RegExp(`Another program holds port ${port}`), 1);
-  expect(seen.join()).not.toContain(pkwn.apiKey);
+  expect(JSON.stringify(requests)).not.toContain(pkwn.apiKey);
 });
 
 test("a port held by another home's daemon is named", async () => {

@@ -1,7 +1,14 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { BuiltPkwn, isRunning, startPkwn, startVendor, writeFiles } from "@pkwn/testkit";
-import { ONE_PIXEL_PNG, STDIO_SERVER, startHttpServer } from "@pkwn/testkit/mcp";
+import {
+  BuiltPkwn,
+  isRunning,
+  ONE_PIXEL_PNG,
+  startPkwn,
+  startVendor,
+  writeFiles,
+} from "@pkwn/testkit";
+import { STDIO_SERVER, startHttpServer } from "@pkwn/testkit/mcp";
 import { expect, test } from "vitest";
 import { expectRefusal, json, output, scripted } from "./helpers.ts";
 

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { startPkwn, startVendor } from "@pkwn/testkit";
+import { ofType, shell, startPkwn, startVendor } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import { clientOf, ofType, shell, storedEvents } from "./daemon-api.ts";
+import { clientOf, storedEvents } from "./daemon-api.ts";
 
 function signsIn(name) {
   return { reasoning: `${name} thinks.`, toolCalls: [shell(`echo ${name} | tee -a ran`)] };

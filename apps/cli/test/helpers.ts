@@ -8,9 +8,6 @@ export async function scripted(...replies) {
   return { pkwn, vendor };
 }
 
-/** A reply that begins and never ends. */
-export const STALLED = { text: "Working on it", stall: "text" };
-
 /** The stdout of a command that must succeed. */
 export async function output(pkwn, ...args) {
   const { code, stdout, stderr } = await pkwn.run(args);

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { startPkwn, startVendor, writeFiles } from "@pkwn/testkit";
+import { ofType, shell, startPkwn, startVendor, writeFiles } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import { clientOf, longSleep, ofType, shell, storedEvents } from "./daemon-api.ts";
+import { clientOf, longSleep, storedEvents } from "./daemon-api.ts";
 
 // The ways in which users of other agents have had a session broken for good.
 

@@ -1,6 +1,6 @@
-import { startPkwn, startVendor, writeFiles } from "@pkwn/testkit";
+import { ofType, startPkwn, startVendor, writeFiles } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import { clientOf, ofType, storedEvents } from "./daemon-api.ts";
+import { clientOf, storedEvents } from "./daemon-api.ts";
 
 const TURNS = 500;
 const TURNS_PER_VENDOR = 100;

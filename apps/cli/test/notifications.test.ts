@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import {
   existsSync,
   mkdirSync,
@@ -8,12 +7,10 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
-import { startPkwn } from "@pkwn/testkit";
+import { startPkwn, startWebServer } from "@pkwn/testkit";
 import { Webhook } from "standardwebhooks";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { expectRefusal, json, jsonLines, output } from "./helpers.ts";
 
 const MOCK = ["--backend", "mock", "--permission", "safe"];
@@ -22,17 +19,8 @@ const linesOf = (path) => (existsSync(path) ? jsonLines(readFileSync(path, "utf8
 
 /** A webhook's receiver, which answers as `hook.answer` does. */
 async function startHook() {
-  const hook = { url: "", requests: [], answer: (response) => response.end() };
-  const server = createServer(async (request, response) => {
-    hook.requests.push({ path: request.url, headers: request.headers, body: await text(request) });
-    hook.answer(response);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => {
-    server.close();
-    server.closeAllConnections();
-  });
-  hook.url = `http://127.0.0.1:${server.address().port}/hook`;
+  const { url, requests } = await startWebServer((response) => hook.answer(response));
+  const hook = { url: `${url}/hook`, requests, answer: (response) => response.end() };
   return hook;
 }
 
@@ -112,7 +100,7 @@ test("a standing webhook follows no redirect, and its failure shows until it is 
   expect(await output(pkwn, "sub", "ping", "--subId", subId.slice(0, 8))).toBe("Delivered.\n");
   const { body, headers } = hook.requests.at(-1);
   expect(new Webhook(secret).verify(body, headers)).toMatchObject({ type: "dev.pkwn.ping" });
-  expect(new Set(hook.requests.map(({ path }) => path))).toEqual(new Set(["/hook"]));
+  expect(new Set(hook.requests.map(({ url }) => url))).toEqual(new Set(["/hook"]));
 
   await output(pkwn, "sub", "delete", "--subId", subId);
   expect(await json(pkwn, "sub", "list", "--json")).toEqual([]);

@@ -1,7 +1,7 @@
-import { startPkwn, startVendor, VENDOR_NAMES, writeFiles } from "@pkwn/testkit";
+import { shell, startPkwn, startVendor, VENDOR_NAMES, writeFiles } from "@pkwn/testkit";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { clientOf, shell } from "./daemon-api.ts";
+import { clientOf } from "./daemon-api.ts";
 
 const ROUNDS = Number(process.env.ROUGH_SESSION_ROUNDS ?? 50);
 const SEED = Number(process.env.ROUGH_SESSION_SEED ?? 1);

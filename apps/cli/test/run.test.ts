@@ -2,9 +2,9 @@ import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { needsProgram, PKWN_BIN } from "@pkwn/testkit";
+import { needsProgram, PKWN_BIN, STALLED } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import { expectRefusal, json, output, STALLED, scripted, startRun } from "./helpers.ts";
+import { expectRefusal, json, output, scripted, startRun } from "./helpers.ts";
 
 const WRITE_NOTE = { name: "write_file", input: { path: "note.txt", content: "hello\n" } };
 const ESCAPES = "red \x1b[31m bell \x07 csi \x9b2J";

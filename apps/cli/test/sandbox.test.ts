@@ -8,13 +8,12 @@ import {
   needsProgram,
   scratchDir,
   scratchRepo,
+  shell,
   startPkwn,
   startVendor,
   writeFiles,
 } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-
-const shell = (command, rest = {}) => ({ name: "shell", input: { command, ...rest } });
 
 const firstResult = ({ toolResults }) => toolResults[0].output;
 

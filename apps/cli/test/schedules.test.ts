@@ -3,17 +3,19 @@ import { join } from "node:path";
 import {
   git,
   needsProgram,
+  STALLED,
   scratchDir,
   scratchRepo,
+  shell,
   startPkwn,
   startTelegram,
   startVendor,
 } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import { expectRefusal, json, output, STALLED, scripted } from "./helpers.ts";
+import { expectRefusal, json, output, scripted } from "./helpers.ts";
 
 const NIGHTLY = "0 3 29 2 *";
-const shell = (command) => ({ toolCalls: [{ name: "shell", input: { command } }] });
+const running = (command) => ({ toolCalls: [shell(command)] });
 
 test("a schedule in edit runs the tests in a worktree, pushes a branch and reports", async (context) => {
   needsProgram(context, "bwrap");
@@ -26,8 +28,8 @@ test("a schedule in edit runs the tests in a worktree, pushes a branch and repor
   const commit = "git -c user.name=Agent -c user.email=agent@example.com commit -qm 'Add a report'";
   const vendor = await startVendor("claude", {
     replies: [
-      shell(`node --test > report.txt && git add report.txt && ${commit}`),
-      shell("git push origin HEAD:refs/heads/nightly"),
+      running(`node --test > report.txt && git add report.txt && ${commit}`),
+      running("git push origin HEAD:refs/heads/nightly"),
       ({ toolResults }) => `**Pushed.**\n\n\`\`\`\n${toolResults[0].output}\n\`\`\``,
     ],
   });

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { BuiltPkwn } from "@pkwn/testkit";
+import { BuiltPkwn, STALLED } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import { expectRefusal, json, jsonLines, output, STALLED, scripted, startRun } from "./helpers.ts";
+import { expectRefusal, json, jsonLines, output, scripted, startRun } from "./helpers.ts";
 
 test("a finished run can be listed, searched, read and counted", async () => {
   const { pkwn } = await scripted("The zebra_crossing is fine.");

@@ -1,6 +1,6 @@
-import { startPkwn, startVendor } from "@pkwn/testkit";
+import { ofType, startPkwn, startVendor } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import { clientOf, ofType, storedEvents } from "./daemon-api.ts";
+import { clientOf, storedEvents } from "./daemon-api.ts";
 import { json, output } from "./helpers.ts";
 
 const delegate = (role, backend) => ({

@@ -4,8 +4,8 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { PkwnClient } from "@pkwn/client";
 import { CredentialStore } from "@pkwn/store";
-import { approveLogin, scratchDir, startPlan, startVendor } from "@pkwn/testkit";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { approveLogin, listen, scratchDir, startPlan, startVendor } from "@pkwn/testkit";
+import { describe, expect, it } from "vitest";
 import { KEY, startTestDaemon } from "./harness.ts";
 
 async function start(options) {
@@ -170,11 +170,9 @@ describe("a plan", () => {
   it("keeps a refresh that is under way when the daemon stops", async () => {
     const { logIn, newSession, api, close, home } = await startOnPlan("chatgpt");
     await logIn("codex");
-    const slow = createServer().listen(0, "127.0.0.1");
-    onTestFinished(() => slow.close().closeAllConnections());
-    await once(slow, "listening");
+    const slow = createServer();
     const past = new Date(0).toISOString();
-    const endpoints = { token: `http://127.0.0.1:${slow.address().port}` };
+    const endpoints = { token: (await listen(slow)).url };
     editGrant(home, "codex", { endpoints, expiresAt: past, refreshAt: past });
     const { id } = await newSession();
     const asked = once(slow, "request");

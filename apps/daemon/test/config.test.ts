@@ -1,17 +1,11 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { scratchDir } from "@pkwn/testkit";
+import { describe, expect, it } from "vitest";
 import { ensureApiKey, loadConfig, writeStarterConfig } from "../src/config/index.ts";
 
-function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), "pkwn-config-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
-
 function load(content, env = {}) {
-  const home = scratch();
+  const home = scratchDir();
   writeFileSync(join(home, "config.json"), content);
   return loadConfig({ PKWN_HOME: home, ...env });
 }
@@ -20,7 +14,7 @@ const modeOf = (path) => statSync(path).mode & 0o777;
 
 describe("loadConfig", () => {
   it("needs no file", () => {
-    const user = scratch();
+    const user = scratchDir();
     expect(loadConfig({ HOME: user })).toMatchObject({
       home: join(user, ".pkwn"),
       port: 8787,
@@ -70,7 +64,7 @@ describe("loadConfig", () => {
 
 describe("the home", () => {
   it("gets one private key, and is made private", () => {
-    const home = join(scratch(), "home");
+    const home = join(scratchDir(), "home");
     mkdirSync(home, { mode: 0o755 });
     const key = ensureApiKey({ home });
     expect(key).toMatch(/^pkwn-.{43}$/);
@@ -80,13 +74,13 @@ describe("the home", () => {
   });
 
   it("refuses an empty key file", () => {
-    const home = scratch();
+    const home = scratchDir();
     writeFileSync(join(home, "api-key"), "\n");
     expect(() => ensureApiKey({ home })).toThrow("Delete the file");
   });
 
   it("gets a starter config that loads and never replaces the user's", () => {
-    const home = scratch();
+    const home = scratchDir();
     const { path, created } = writeStarterConfig({ home });
     expect([created, loadConfig({ PKWN_HOME: home }).port]).toEqual([true, 8787]);
     writeFileSync(path, "{}");

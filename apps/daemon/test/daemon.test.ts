@@ -1,18 +1,11 @@
-import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { createServer, request as httpRequest } from "node:http";
 import { connect } from "node:net";
 import { join } from "node:path";
-import { scratchDir, startVendor } from "@pkwn/testkit";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { listen, scratchDir, startVendor } from "@pkwn/testkit";
+import { describe, expect, it } from "vitest";
 import { listSessionsOffline, searchOffline, startDaemon, verify } from "../src/index.ts";
 import { homeFor, readToTurnEnd, startTestDaemon } from "./harness.ts";
-
-async function listening(server) {
-  onTestFinished(() => server.close());
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return server.address().port;
-}
 
 describe("the daemon", () => {
   it("says where it listens, keeps its files private, and holds its home until it closes", async () => {
@@ -37,7 +30,7 @@ describe("the daemon", () => {
 
   it("names a port that another program holds, and gives the home back", async () => {
     const { env } = homeFor();
-    const PKWN_PORT = String(await listening(createServer()));
+    const PKWN_PORT = String((await listen(createServer())).port);
     await expect(startDaemon({ env: { ...env, PKWN_PORT } })).rejects.toMatchObject({
       code: "port_in_use",
     });
@@ -133,7 +126,7 @@ describe("backends", () => {
       socket.write("HTTP/1.1 200 OK\r\n\r\n");
       socket.pipe(connect(target)).pipe(socket);
     });
-    const HTTP_PROXY = `127.0.0.1:${await listening(proxy)}`;
+    const HTTP_PROXY = `127.0.0.1:${(await listen(proxy)).port}`;
     const ask = async (env) => {
       const options = { ...homeFor({ vendors: [vendor], env }), backend: "claude", prompt: "Hi" };
       return (await verify({ ...options, cwd: scratchDir() })).text;

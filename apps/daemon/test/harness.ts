@@ -1,30 +1,25 @@
 import { join } from "node:path";
-import { scratchDir, writeFiles } from "@pkwn/testkit";
+import {
+  answerFrom,
+  configText,
+  fetchFrom,
+  scratchDir,
+  sessionsOf,
+  vendorKeys,
+  writeFiles,
+} from "@pkwn/testkit";
 import { expect, onTestFinished } from "vitest";
 import { startDaemon } from "../src/index.ts";
 
 export const KEY = "test-daemon-key";
 
-const KEY_VARIABLES = {
-  claude: "ANTHROPIC_API_KEY",
-  codex: "OPENAI_API_KEY",
-  gemini: "GEMINI_API_KEY",
-};
-
 /** A scratch home whose config and environment point at these mock vendors. */
-export function homeFor({ vendors = [], config = {}, env = {} } = {}) {
+export function homeFor(options = {}) {
   const user = scratchDir();
   const home = join(user, ".pkwn");
-  const backends = { ...config.backends };
-  const keys = {};
-  for (const { name, baseUrl, model, apiKey } of vendors) {
-    backends[name] = { baseUrl, model, ...backends[name] };
-    if (name in KEY_VARIABLES) {
-      keys[KEY_VARIABLES[name]] = apiKey;
-    }
-  }
-  writeFiles(home, { "config.json": JSON.stringify({ port: 0, ...config, backends }) });
-  return { home, env: { PATH: process.env.PATH, HOME: user, PKWN_API_KEY: KEY, ...keys, ...env } };
+  writeFiles(home, { "config.json": configText(options) });
+  const env = { PATH: process.env.PATH, HOME: user, PKWN_API_KEY: KEY, ...vendorKeys(options) };
+  return { home, env: { ...env, ...options.env } };
 }
 
 /** A daemon in this process, on a free port, closed after the test. */
@@ -37,19 +32,9 @@ export async function startTestDaemon(options = {}) {
     expect(options.vendors?.flatMap((vendor) => vendor.rejections) ?? []).toEqual([]);
   });
 
-  const request = (path, { json, headers, ...init } = {}) =>
-    fetch(daemon.url + path, {
-      ...(json !== undefined && { method: "POST", body: JSON.stringify(json) }),
-      headers: { authorization: `Bearer ${KEY}`, ...headers },
-      ...init,
-    });
-
-  async function api(path, init) {
-    const response = await request(path, init);
-    const body = await response.text();
-    expect(response.ok, body).toBe(true);
-    return body && JSON.parse(body);
-  }
+  const address = { url: daemon.url, apiKey: KEY };
+  const request = (path, init) => fetchFrom(address, path, init);
+  const api = (path, init) => answerFrom(address, path, init);
 
   async function refusal(path, init) {
     const response = await request(path, init);
@@ -57,7 +42,7 @@ export async function startTestDaemon(options = {}) {
   }
 
   const newSession = (settings) => api("/v1/sessions", { json: { cwd, ...settings } });
-  const allSessions = async () => (await api("/v1/sessions")).data;
+  const allSessions = () => sessionsOf(address);
   return { ...daemon, home, env, cwd, request, api, refusal, newSession, allSessions };
 }
 

@@ -1,10 +1,8 @@
-import { startVendor } from "@pkwn/testkit";
+import { ONE_PIXEL_PNG, startVendor } from "@pkwn/testkit";
 import { describe, expect, it } from "vitest";
 import { startTestDaemon } from "./harness.ts";
 import { PDF, SDK_CLIENTS } from "./sdk-clients.ts";
 
-const PNG =
-  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
 const SCHEMA = {
   type: "object",
   properties: { colour: { type: "string" } },
@@ -48,7 +46,7 @@ describe.each(Object.keys(SDK_CLIENTS))("%s", (clientName) => {
     it("sends an image and a schema", async () => {
       const describeImage = ({ messages }) => `${messages[0].images.map(({ data }) => data)}`;
       const { ask, vendor } = await setUp(describeImage, '{"colour":"red"}');
-      expect(await ask({ image: PNG })).toBe(PNG);
+      expect(await ask({ image: ONE_PIXEL_PNG })).toBe(ONE_PIXEL_PNG);
       expect(JSON.parse(await ask({ schema: SCHEMA }))).toEqual({ colour: "red" });
       expect(vendor.requests[1].raw).toContain('"colour":{"type":"string"}');
     });

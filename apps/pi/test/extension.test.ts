@@ -1,10 +1,8 @@
-import { once } from "node:events";
 import { readdirSync, statSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { socketSender } from "@pkwn/notify";
-import { openStandIn, scratchDir, startPkwn, writeFiles } from "@pkwn/testkit";
-import { expect, onTestFinished, test } from "vitest";
+import { openStandIn, scratchDir, startPkwn, startWebServer, writeFiles } from "@pkwn/testkit";
+import { expect, test } from "vitest";
 import { install } from "../src/extension.ts";
 import { startFakePi } from "./fake-pi.ts";
 
@@ -95,16 +93,13 @@ test("it names what is absent or too old", async () => {
   });
 
   const { pid } = process;
-  const old = createServer(({ url }, response) => {
-    const isHealth = url === "/healthz";
+  const { url } = await startWebServer((response, request) => {
+    const isHealth = request.url === "/healthz";
     const body = isHealth
       ? { name: "pkwn", pid }
       : { error: { code: "not_found", message: "No." } };
     response.writeHead(isHealth ? 200 : 404, { connection: "close" }).end(JSON.stringify(body));
   });
-  await once(old.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => old.close());
-  const url = `http://127.0.0.1:${old.address().port}`;
   writeFiles(env.PKWN_HOME, { "daemon.json": JSON.stringify({ pid, url }) });
   expect((await startFakePi(env)).notes).toEqual([expect.stringContaining("daemon is too old")]);
 

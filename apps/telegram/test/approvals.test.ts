@@ -1,7 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { needingApproval } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import { end, GROUP, OWNER, risky, running, settled, startGateway } from "./harness.ts";
+import { end, GROUP, OWNER, running, settled, startGateway } from "./harness.ts";
+
+const risky = (file) => needingApproval(`echo ran >> ${file}`);
 
 test("an approval is answered once, by an allowed person, also after both have restarted", async () => {
   const world = await running(risky("ran.txt"), risky("denied.txt"), "Finished");

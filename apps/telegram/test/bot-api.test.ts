@@ -1,18 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { startTelegram } from "@pkwn/testkit";
+import { sessionsOf, startTelegram } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import {
-  ask,
-  end,
-  FRIEND,
-  OWNER,
-  prepare,
-  running,
-  sessionsOf,
-  settled,
-  startGateway,
-} from "./harness.ts";
+import { ask, end, FRIEND, OWNER, prepare, running, settled, startGateway } from "./harness.ts";
 
 test("an answer arrives through 429, 502, a lost connection and refused HTML", async () => {
   const world = await running("**Patience**", "Meanwhile", "**Name** <a@example.com>");

@@ -1,18 +1,8 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { STALLED, sessionsOf } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import {
-  ask,
-  end,
-  FRIEND,
-  GROUP,
-  OWNER,
-  promptsOf,
-  running,
-  STALLED,
-  sessionsOf,
-  settled,
-} from "./harness.ts";
+import { ask, end, FRIEND, GROUP, OWNER, promptsOf, running, settled } from "./harness.ts";
 
 test("a chat gets typing, progress in one message, and then a long answer as valid HTML", async () => {
   const [reading, answering] = [Promise.withResolvers(), Promise.withResolvers()];

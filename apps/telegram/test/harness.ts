@@ -7,15 +7,6 @@ export const OWNER = 42;
 export const FRIEND = 43;
 export const GROUP = -100500;
 
-/** A reply that begins and never ends. */
-export const STALLED = { text: ["Working on it"], stall: "text" };
-
-/** The shell asks before it leaves the sandbox or runs a denylisted command. */
-export function risky(file) {
-  const input = { command: `echo ran >> ${file}`, outside_sandbox: true };
-  return { toolCalls: [{ name: "shell", input }] };
-}
-
 /** The built pkwn with a mock Telegram and a mock model, and no process yet. */
 export async function prepare(...replies) {
   const telegram = await startTelegram();
@@ -61,10 +52,6 @@ export async function ask(chat, text, options) {
     chat.messages.find((each) => each.reply_to_message?.message_id === message_id);
   await expect.poll(answer).toBeDefined();
   return answer().text;
-}
-
-export async function sessionsOf(pkwn) {
-  return (await pkwn.api("/v1/sessions")).data;
 }
 
 export async function promptsOf(pkwn, sessionId) {

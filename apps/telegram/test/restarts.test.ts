@@ -1,17 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { STALLED, sessionsOf } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import {
-  ask,
-  end,
-  prepare,
-  promptsOf,
-  running,
-  STALLED,
-  sessionsOf,
-  settled,
-  startGateway,
-} from "./harness.ts";
+import { ask, end, prepare, promptsOf, running, settled, startGateway } from "./harness.ts";
 
 test("a gateway killed in mid-turn delivers each answer once, in the same session", async () => {
   const answer = Promise.withResolvers();

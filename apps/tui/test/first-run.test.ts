@@ -4,6 +4,7 @@ import {
   approveLogin,
   BuiltPkwn,
   scratchDir,
+  sessionsOf,
   startPkwn,
   startPlan,
   startTmux,
@@ -11,7 +12,7 @@ import {
   writeFiles,
 } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import { enter, idleWith, openTui, sessionsOf } from "./helpers.ts";
+import { enter, idleWith, openTui } from "./helpers.ts";
 
 test("a first message starts the daemon, asks for a target, and is then sent", async (context) => {
   const pkwn = new BuiltPkwn();

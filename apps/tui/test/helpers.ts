@@ -30,10 +30,6 @@ export function idleWith(text) {
   return (screen) => screen.includes(text) && !/Working|Sending/.test(screen);
 }
 
-export async function sessionsOf(pkwn) {
-  return (await pkwn.api("/v1/sessions")).data;
-}
-
 /** A reply that waits until it is released. */
 export function held(reply) {
   const { promise, resolve } = Promise.withResolvers();
@@ -42,10 +38,4 @@ export function held(reply) {
 
 export function lastPrompt(vendor) {
   return vendor.requests.at(-1).parsed.messages.findLast(({ role }) => role === "user");
-}
-
-export function needingApproval(command) {
-  return {
-    toolCalls: [{ name: "shell", input: { command, outside_sandbox: true } }],
-  };
 }

@@ -1,16 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { startVendor } from "@pkwn/testkit";
+import { needingApproval, sessionsOf, startVendor } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import {
-  connected,
-  enter,
-  held,
-  idleWith,
-  needingApproval,
-  openTui,
-  sessionsOf,
-} from "./helpers.ts";
+import { connected, enter, held, idleWith, openTui } from "./helpers.ts";
 
 test("/model hands the conversation to another provider, with its settings", async (context) => {
   const codex = await startVendor("codex", { replies: ["Codex here."] });

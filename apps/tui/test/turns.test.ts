@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { writeFiles } from "@pkwn/testkit";
+import { needingApproval, writeFiles } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import { connected, enter, held, idleWith, lastPrompt, needingApproval } from "./helpers.ts";
+import { connected, enter, held, idleWith, lastPrompt } from "./helpers.ts";
 
 test("streams a turn with a plan and a diff, queues a message, and undoes", async (context) => {
   const items = [

@@ -1,4 +1,5 @@
 import { ModelError, pendingCalls, systemClock, userMessage } from "@pkwn/protocol";
+import { untilAborted } from "@pkwn/testkit";
 import { describe, expect, it } from "vitest";
 import { createAgent } from "../src/index.ts";
 import {
@@ -12,7 +13,6 @@ import {
   result,
   text,
   tool,
-  untilAborted,
 } from "./harness.ts";
 
 const answer = reply([text("Done.")]);

@@ -69,7 +69,3 @@ export function makeDriver(adapter, options = {}) {
   const clock = { now: () => 0, sleep: async (delayMs) => void sleeps.push(delayMs) };
   return { driver: createLoopDriver({ adapter, clock, random: () => 0.5, ...options }), sleeps };
 }
-
-export function untilAborted(signal) {
-  return new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
-}

@@ -1,19 +1,16 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { userMessage } from "@pkwn/protocol";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { scratchDir, writeFiles } from "@pkwn/testkit";
+import { describe, expect, it } from "vitest";
 import { buildSystemPrompt, renderHistory } from "../src/index.ts";
 import { assistant, call, result, text } from "./harness.ts";
 
 async function promptFor(files, links = {}) {
-  const base = mkdtempSync(join(tmpdir(), "pkwn-prompt-"));
-  onTestFinished(() => rmSync(base, { recursive: true }));
+  const base = scratchDir();
   const cwd = join(base, "project");
   mkdirSync(cwd);
-  for (const [name, content] of Object.entries(files)) {
-    writeFileSync(join(cwd, name), content);
-  }
+  writeFiles(cwd, files);
   for (const [name, target] of Object.entries(links)) {
     symlinkSync(target, join(cwd, name));
   }

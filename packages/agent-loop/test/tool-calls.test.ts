@@ -1,7 +1,8 @@
 import { pendingCalls } from "@pkwn/protocol";
+import { untilAborted } from "@pkwn/testkit";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { runToolCalls } from "../src/index.ts";
-import { assistant, call, echo, makeTurn, tool, untilAborted } from "./harness.ts";
+import { assistant, call, echo, makeTurn, tool } from "./harness.ts";
 
 const guarded = (run) =>
   tool("guarded", () => ({ needsApproval: "It deletes data.", run }), "edit");

@@ -1,7 +1,8 @@
 import { ConflictError, InputError, NotFoundError, PkwnError } from "@pkwn/protocol";
+import { startWebServer } from "@pkwn/testkit";
 import { describe, expect, test } from "vitest";
 import { PkwnClient, printable, UnreachableError } from "../src/index.ts";
-import { hangUp, json, scriptedServer } from "./servers.ts";
+import { hangUp, json } from "./answers.ts";
 
 const refusal = (status, code = "some_code") => json({ error: { code, message: "Why." } }, status);
 
@@ -12,14 +13,14 @@ describe("requests", () => {
     [409, ConflictError],
     [401, PkwnError],
   ])("status %i comes back as its error class", async (status, kind) => {
-    const { url } = await scriptedServer(refusal(status));
+    const { url } = await startWebServer(refusal(status));
     const error = await new PkwnClient({ url }).sessions.get("a").catch((thrown) => thrown);
     expect(error.constructor).toBe(kind);
     expect(error).toMatchObject({ code: "some_code", message: "Why." });
   });
 
   test("a send that loses its connection is repeated with the same idempotency key", async () => {
-    const server = await scriptedServer(hangUp, json({}, 503), json({ outcome: "done" }));
+    const server = await startWebServer(hangUp, json({}, 503), json({ outcome: "done" }));
     const client = new PkwnClient({ url: server.url, apiKey: "k" });
     expect(await client.turns.send("a", { text: "hi" })).toEqual({ outcome: "done" });
     const keys = server.requests.map(({ headers }) => headers["idempotency-key"]);
@@ -29,25 +30,25 @@ describe("requests", () => {
   });
 
   test("an undo is never repeated", async () => {
-    const server = await scriptedServer(hangUp);
+    const server = await startWebServer(hangUp);
     await expect(new PkwnClient(server).sessions.undo("a")).rejects.toThrow(UnreachableError);
     expect(server.requests).toHaveLength(1);
   });
 
   test("a read gives up once the daemon has been away for reconnectMs", async () => {
-    const client = new PkwnClient(await scriptedServer(hangUp), { reconnectMs: 50 });
+    const client = new PkwnClient(await startWebServer(hangUp), { reconnectMs: 50 });
     await expect(client.sessions.list()).rejects.toThrow(UnreachableError);
   });
 
   test("a server that is not pkwn is named", async () => {
-    const server = await scriptedServer((response) => response.end("<html>"));
+    const server = await startWebServer((response) => response.end("<html>"));
     await expect(new PkwnClient(server).sessions.list()).rejects.toMatchObject({
       code: "not_pkwn",
     });
   });
 
   test("an id stays within its segment", async () => {
-    const server = await scriptedServer(json({}));
+    const server = await startWebServer(json({}));
     const { sessions } = new PkwnClient({ url: `${server.url}/behind/proxy/` });
     await sessions.get("a/b?c");
     await expect(sessions.delete("..")).rejects.toThrow(InputError);
@@ -60,7 +61,7 @@ describe("requests", () => {
       json({ data: [{ id: "ab1" }], nextCursor: "c" }),
       json({ data: [{ id: "ab2" }] }),
     ];
-    const { sessions } = new PkwnClient(await scriptedServer(...lookup, ...lookup, ...lookup));
+    const { sessions } = new PkwnClient(await startWebServer(...lookup, ...lookup, ...lookup));
     expect(await sessions.resolve("ab2")).toEqual({ id: "ab2" });
     await expect(sessions.resolve("ab")).rejects.toMatchObject({ code: "ambiguous_id" });
     await expect(sessions.resolve("z")).rejects.toThrow(NotFoundError);
@@ -72,7 +73,7 @@ describe("follow", () => {
     `data: ${JSON.stringify({ seq, type, turnId })}\n\n`;
 
   test("goes on after the last whole event when the stream breaks", async () => {
-    const server = await scriptedServer(
+    const server = await startWebServer(
       (response) => response.end(frame(1) + frame(2).slice(0, 20)),
       hangUp,
       (response) => response.write(frame(2, "turn_ended", "other") + frame(3, "turn_ended")),
@@ -88,7 +89,7 @@ describe("follow", () => {
   });
 
   test("ends quietly when aborted while it waits", async () => {
-    const server = await scriptedServer((response) => response.write(frame(1)));
+    const server = await startWebServer((response) => response.write(frame(1)));
     const stop = new AbortController();
     const events = new PkwnClient(server).events.follow("s", 0, { signal: stop.signal });
     await events.next();
@@ -100,7 +101,7 @@ describe("follow", () => {
   test("outlasts a shutdown, and throws once the session is gone", async () => {
     const failWith = (code) => (response) =>
       response.end(`event: error\ndata: ${JSON.stringify({ error: { code, message: "" } })}\n\n`);
-    const server = await scriptedServer(failWith("shutting_down"), failWith("session_not_found"));
+    const server = await startWebServer(failWith("shutting_down"), failWith("session_not_found"));
     await expect(new PkwnClient(server).events.follow("s").next()).rejects.toThrow(NotFoundError);
   });
 });

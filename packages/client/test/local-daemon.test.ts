@@ -1,14 +1,13 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "@pkwn/protocol";
+import { scratchDir, startWebServer } from "@pkwn/testkit";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { findDaemon, localDaemon, PkwnClient, UnreachableError } from "../src/index.ts";
-import { json, scriptedServer } from "./servers.ts";
+import { json } from "./answers.ts";
 
 function scratchHome(url) {
-  const home = mkdtempSync(join(tmpdir(), "pkwn-client-"));
-  onTestFinished(() => rmSync(home, { recursive: true }));
+  const home = scratchDir();
   writeFileSync(join(home, "api-key"), "the-key\r\n");
   if (url) {
     const daemon = { pid: process.pid, url, version: "0.9.0" };
@@ -18,7 +17,7 @@ function scratchHome(url) {
 }
 
 test("the home's daemon is sent the key, and is mentioned once if it is older", async () => {
-  const server = await scriptedServer(json({ name: "pkwn", pid: process.pid }), json({ data: [] }));
+  const server = await startWebServer(json({ name: "pkwn", pid: process.pid }), json({ data: [] }));
   const notices = [];
   const env = scratchHome(server.url);
   const client = new PkwnClient(
@@ -35,7 +34,7 @@ test.each([
   ["another program", { status: "ok" }],
   ["another home's daemon", { name: "pkwn", pid: process.pid + 1 }],
 ])("%s on the recorded port is never sent the key", async (_, health) => {
-  const server = await scriptedServer(json(health));
+  const server = await startWebServer(json(health));
   const client = new PkwnClient(localDaemon({ env: scratchHome(server.url) }), { reconnectMs: 0 });
   await expect(client.sessions.list()).rejects.toThrow(UnreachableError);
   expect(server.requests.map(({ url }) => url)).toEqual(["/healthz"]);
@@ -60,7 +59,7 @@ test("a daemon that is there but silent is not taken for one that has stopped", 
   const patience = new AbortController();
   const timeout = vi.spyOn(AbortSignal, "timeout").mockReturnValue(patience.signal);
   onTestFinished(() => timeout.mockRestore());
-  const server = await scriptedServer(() => patience.abort());
+  const server = await startWebServer(() => patience.abort());
   await expect(findDaemon(scratchHome(server.url))).rejects.toMatchObject({
     code: "daemon_hung",
     message: expect.stringContaining(`kill -9 ${process.pid}`),

@@ -1,7 +1,7 @@
-import { once } from "node:events";
 import { createServer } from "node:net";
 import { inspect } from "node:util";
-import { expect, onTestFinished, test } from "vitest";
+import { listen } from "@pkwn/testkit";
+import { expect, test } from "vitest";
 import { logout, startLogin } from "../src/index.ts";
 import { approve, PROFILE, startProvider } from "./provider.ts";
 
@@ -88,10 +88,8 @@ test("a login without the scope that matters is not stored", async () => {
 
 test("pasting works when another program holds the fixed port", async () => {
   const { options } = await startProvider();
-  const other = createServer().listen(0, "127.0.0.1");
-  onTestFinished(() => other.close());
-  await once(other, "listening");
-  const redirect = { ...PROFILE.redirect, port: other.address().port };
+  const { port } = await listen(createServer());
+  const redirect = { ...PROFILE.redirect, port };
 
   const login = await startLogin({ ...PROFILE, redirect }, options);
   login.paste(await approve(login.url));

@@ -1,9 +1,7 @@
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CredentialStore } from "@pkwn/store";
+import { listen, scratchDir } from "@pkwn/testkit";
 import Provider from "oidc-provider";
 import { onTestFinished, vi } from "vitest";
 import { StoredTokens, startLogin } from "../src/index.ts";
@@ -26,13 +24,8 @@ export const PROFILE = {
 
 /** A certified OpenID provider. Using a refresh token twice ends the whole login. */
 export async function startProvider() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => {
-    server.closeAllConnections();
-    server.close();
-  });
-  const issuer = `http://127.0.0.1:${server.address().port}`;
+  const server = createServer();
+  const { url: issuer } = await listen(server);
   const provider = new Provider(issuer, {
     clients: [
       {
@@ -71,13 +64,9 @@ export async function startProvider() {
   });
   server.on("request", provider.callback());
 
-  const folder = mkdtempSync(join(tmpdir(), "pkwn-oauth-"));
-  const path = join(folder, "credentials.db");
+  const path = join(scratchDir(), "credentials.db");
   const credentials = new CredentialStore(path);
-  onTestFinished(() => {
-    credentials.close();
-    rmSync(folder, { recursive: true });
-  });
+  onTestFinished(() => credentials.close());
   const store = credentials.of("codex");
   const options = { store, issuer, clientId: "pkwn-test", userAgent: "pkwn/test" };
 

@@ -1,10 +1,11 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
+import { isRunning, scratchDir } from "@pkwn/testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { createSupervisor } from "../src/index.ts";
 import { killTree } from "../src/kill-tree.ts";
@@ -20,11 +21,6 @@ function memoryLedger(...initial) {
     remove: (tag) => records.delete(tag),
     list: () => [...records.values()],
   };
-}
-
-function isAlive(pid) {
-  const state = spawnSync("ps", ["-o", "stat=", "-p", `${pid}`], { encoding: "utf8" }).stdout;
-  return /^\s*[^Z\s]/.test(state);
 }
 
 async function readPids(stream, count) {
@@ -67,14 +63,14 @@ test("an abort kills descendants however they hid, and no other child", async ()
   const child = await supervisor.spawn("sh", ["-c", FAMILY], { ...options, signal: abort.signal });
   const bystander = await supervisor.spawn("sleep", ["600"], options);
   const pids = await readPids(child.stdout, 4);
-  expect(pids.filter(isAlive)).toHaveLength(4);
+  expect(pids.filter(isRunning)).toHaveLength(4);
 
   abort.abort();
   await child.exited;
-  expect(pids.filter(isAlive)).toEqual([]);
-  expect(isAlive(bystander.pid)).toBe(true);
+  expect(pids.filter(isRunning)).toEqual([]);
+  expect(isRunning(bystander.pid)).toBe(true);
   await supervisor.killAll();
-  expect(isAlive(bystander.pid)).toBe(false);
+  expect(isRunning(bystander.pid)).toBe(false);
 });
 
 test("the table from ps finds the same descendants", async () => {
@@ -85,7 +81,7 @@ test("the table from ps finds the same descendants", async () => {
 
   const record = { tag: env.PKWN_PROCESS_TAGS, pid: child.pid, startTime };
   await killTree(record, { table: psTable, graceMs: 100, ownsGroup: false });
-  expect([child.pid, ...pids].filter(isAlive)).toEqual([]);
+  expect([child.pid, ...pids].filter(isRunning)).toEqual([]);
 });
 
 test("what a child leaves behind dies when it exits", async () => {
@@ -94,14 +90,14 @@ test("what a child leaves behind dies when it exits", async () => {
   await child.exited;
   const pids = (await text(child.stdout)).trim().split("\n");
   expect(pids).toHaveLength(2);
-  expect(pids.filter(isAlive)).toEqual([]);
+  expect(pids.filter(isRunning)).toEqual([]);
 });
 
 test("output ends even if an unfindable process holds the pipe", async () => {
   const script = detach(`{}, stdio: "inherit"`, "process.exit()");
   const child = await createSupervisor().spawn("sh", ["-c", script], options);
   const pid = Number(await text(child.stdout));
-  expect(isAlive(pid)).toBe(true);
+  expect(isRunning(pid)).toBe(true);
   process.kill(pid);
 });
 
@@ -114,15 +110,14 @@ test("a supervisor inside a child does not hide its own children from the outer 
   await child.exited;
   const pid = Number(await text(child.stdout));
   expect(pid).toBeGreaterThan(0);
-  expect(isAlive(pid)).toBe(false);
+  expect(isRunning(pid)).toBe(false);
 });
 
 describe("reap", () => {
   test.each(["before", "after"])(
     "finds a child after a crash %s its pid is stored",
     async (when) => {
-      const folder = mkdtempSync(join(tmpdir(), "pkwn-reap-"));
-      onTestFinished(() => rmSync(folder, { recursive: true }));
+      const folder = scratchDir();
       const crashing = `
       const { createSupervisor } = await import("${SOURCE}");
       const { writeFileSync } = await import("node:fs");
@@ -135,11 +130,11 @@ describe("reap", () => {
       await createSupervisor({ ledger: { put } }).spawn("/bin/sleep", ["600"], { cwd: "/", env: {} });`;
       await once(spawn(process.execPath, ["-e", crashing], { cwd: folder }), "exit");
       const pid = readFileSync(join(folder, "pid"), "utf8");
-      expect(isAlive(pid)).toBe(true);
+      expect(isRunning(pid)).toBe(true);
 
       const ledger = memoryLedger(JSON.parse(readFileSync(join(folder, "record"), "utf8")));
       await createSupervisor({ ledger }).reap();
-      expect(isAlive(pid)).toBe(false);
+      expect(isRunning(pid)).toBe(false);
       expect(ledger.list()).toEqual([]);
     },
   );
@@ -152,7 +147,7 @@ describe("reap", () => {
     const own = await supervisor.spawn("sleep", ["600"], options);
 
     await supervisor.reap();
-    expect([stranger.pid, own.pid].filter(isAlive)).toHaveLength(2);
+    expect([stranger.pid, own.pid].filter(isRunning)).toHaveLength(2);
     expect(ledger.list()).toMatchObject([{ pid: own.pid }]);
     await own.kill();
   });
@@ -179,5 +174,5 @@ test("a child whose pid cannot be stored is killed", async () => {
   };
   const supervisor = createSupervisor({ ledger: { ...memoryLedger(), put } });
   await expect(supervisor.spawn("sleep", ["600"], options)).rejects.toThrow("disk full");
-  expect(isAlive(pid)).toBe(false);
+  expect(isRunning(pid)).toBe(false);
 });

@@ -2,15 +2,18 @@ import { readFileSync } from "node:fs";
 import { createMemoryLog } from "@pkwn/agent-loop";
 import { createSupervisor } from "@pkwn/processes";
 import { defineTool, userMessage } from "@pkwn/protocol";
-import { ManualClock, offlineProgram, scratchDir, startVendorFor } from "@pkwn/testkit";
+import {
+  ManualClock,
+  ONE_PIXEL_PNG,
+  offlineProgram,
+  scratchDir,
+  startVendorFor,
+} from "@pkwn/testkit";
 import { onTestFinished } from "vitest";
 import { z } from "zod";
 import { CliRoute } from "../src/index.ts";
 
-export const PIXEL = {
-  mediaType: "image/png",
-  data: "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==",
-};
+export const PIXEL = { mediaType: "image/png", data: ONE_PIXEL_PNG };
 
 /** A call to one of pkwn's tools, under the name that the program's model knows it by. */
 export function callOn(backend, name, input = {}) {

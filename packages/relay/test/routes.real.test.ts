@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { userMessage } from "@pkwn/protocol";
-import { scratchDir, writeFiles } from "@pkwn/testkit";
+import { ofType, scratchDir, writeFiles } from "@pkwn/testkit";
 import { describe, expect, test } from "vitest";
 import { callOn, PIXEL, realRoute, tool } from "./real-route.ts";
 
@@ -33,7 +33,6 @@ const PLAN_SPENT = {
 
 const SAVED_THREADS = { claude: ".claude/projects", codex: ".codex/sessions" };
 
-const ofType = (events, type) => events.filter((event) => event.type === type);
 const answersIn = ({ messages }) => messages.filter(({ role }) => role === "assistant");
 const untilAborted = (signal) =>
   new Promise((resolve) => signal.addEventListener("abort", () => resolve({ output: "Halted." })));

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { createLoopDriver } from "@pkwn/agent-loop";
 import { InputError, ModelError, NO_USAGE, textOf } from "@pkwn/protocol";
 import { SessionStore } from "@pkwn/store";
-import { scratchDir } from "@pkwn/testkit";
+import { scratchDir, untilAborted } from "@pkwn/testkit";
 import { expect, onTestFinished } from "vitest";
 import { Sessions } from "../src/index.ts";
 
@@ -10,13 +10,6 @@ export const USAGE = { ...NO_USAGE, inputTokens: 10, outputTokens: 2 };
 
 export const call = (id, name, input = {}) => ({ type: "tool_call", id, name, input });
 export const spent = (resetAt?) => new ModelError("quota_exhausted", "No quota.", { resetAt });
-
-export function untilAborted(signal) {
-  return new Promise((_, reject) => {
-    signal.throwIfAborted();
-    signal.addEventListener("abort", () => reject(signal.reason));
-  });
-}
 
 /** A model that gives the queued replies, and after them echoes the last message. */
 function scriptedAdapter(backend) {

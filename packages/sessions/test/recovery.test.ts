@@ -1,6 +1,7 @@
+import { untilAborted } from "@pkwn/testkit";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
-import { call, fixture, untilAborted } from "./fixture.ts";
+import { call, fixture } from "./fixture.ts";
 
 test("after a crash, a begun call is closed, the queue is kept, and resume carries on", async () => {
   const home = await fixture();

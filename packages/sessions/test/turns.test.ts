@@ -1,8 +1,9 @@
 import { mkdirSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
 import { textOf } from "@pkwn/protocol";
+import { untilAborted } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import { call, fixture, USAGE, untilAborted } from "./fixture.ts";
+import { call, fixture, USAGE } from "./fixture.ts";
 
 const hang = ({ signal }) => untilAborted(signal);
 

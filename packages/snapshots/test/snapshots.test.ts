@@ -1,25 +1,19 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
+import { scratchDir, writeFiles } from "@pkwn/testkit";
 import * as fc from "fast-check";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { createSnapshots } from "../src/index.ts";
 
 function setUp(files = {}, options = {}) {
-  const base = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "pkwn-snapshots-")));
-  onTestFinished(() => fs.rmSync(base, { recursive: true, force: true }));
+  const base = scratchDir();
   const cwd = join(base, "project");
   const directory = join(base, "snapshots");
   const at = (path) => join(cwd, path);
   const read = (path) => fs.readFileSync(at(path), "utf8");
   const remove = (path) => fs.rmSync(at(path), { recursive: true, force: true });
-  function write(entries) {
-    for (const [path, content] of Object.entries(entries)) {
-      fs.mkdirSync(dirname(at(path)), { recursive: true });
-      fs.writeFileSync(at(path), content);
-    }
-  }
+  const write = (entries) => writeFiles(cwd, entries);
   fs.mkdirSync(cwd);
   write(files);
   const snapshots = createSnapshots({ directory, searchPath: process.env.PATH, ...options });

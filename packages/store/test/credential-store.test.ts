@@ -1,15 +1,14 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { scratchDir } from "@pkwn/testkit";
 import { expect, onTestFinished, test } from "vitest";
 import { CredentialStore } from "../src/index.ts";
 
 function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), "pkwn-credentials-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = scratchDir();
   const path = join(folder, "credentials.db");
   const open = () => {
     const store = new CredentialStore(path);

@@ -1,6 +1,6 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { scratchDir } from "@pkwn/testkit";
 import Sqlite from "better-sqlite3";
 import * as fc from "fast-check";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -37,8 +37,7 @@ function open(path = IN_MEMORY) {
 }
 
 function scratchFile() {
-  const folder = mkdtempSync(join(tmpdir(), "pkwn-search-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = scratchDir();
   return { folder, path: join(folder, "sessions.db") };
 }
 

@@ -1,18 +1,17 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { extendHistory, userMessage } from "@pkwn/protocol";
+import { scratchDir } from "@pkwn/testkit";
 import Sqlite from "better-sqlite3";
 import * as fc from "fast-check";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { Database } from "../src/database.ts";
 import { IN_MEMORY, lockHome, SessionStore } from "../src/index.ts";
 
 const AT = "2026-01-01T00:00:00.000Z";
 
 function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), "pkwn-store-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = scratchDir();
   return { folder, path: join(folder, "sessions.db") };
 }
 

@@ -1,6 +1,6 @@
 import { createSupervisor } from "@pkwn/processes";
-import { isRunning, ManualClock, scratchDir } from "@pkwn/testkit";
-import { ONE_PIXEL_PNG, STDIO_SERVER, startHttpServer } from "@pkwn/testkit/mcp";
+import { isRunning, ManualClock, ONE_PIXEL_PNG, scratchDir } from "@pkwn/testkit";
+import { STDIO_SERVER, startHttpServer } from "@pkwn/testkit/mcp";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createMcpClient } from "../src/mcp/index.ts";
 import { portableName, portableSchema } from "../src/mcp/portable.ts";
@@ -147,11 +147,14 @@ test("a stop ends the wait for a server, and a call", async () => {
 });
 
 test("a server over HTTP gets its headers and pkwn's name", async () => {
-  const { url, headers } = await startHttpServer();
+  const { url, requests } = await startHttpServer();
   const server = { url, headers: { Authorization: `Bearer \${TOKEN}` }, startTimeoutMs: 50_000 };
 
   const { output } = await open({ s: server })();
 
   expect(await output("mcp_s__add", { a: 2, b: 3 })).toBe("5");
-  expect(headers.at(-1)).toMatchObject({ authorization: "Bearer t0k", "user-agent": "pkwn/1.2.3" });
+  expect(requests.at(-1).headers).toMatchObject({
+    authorization: "Bearer t0k",
+    "user-agent": "pkwn/1.2.3",
+  });
 });

@@ -1,11 +1,9 @@
 import { appendFileSync, truncateSync } from "node:fs";
+import { ONE_PIXEL_PNG } from "@pkwn/testkit";
 import { expect, test } from "vitest";
 import { workspace } from "./workspace.ts";
 
-const PNG = Buffer.from(
-  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
-  "base64",
-);
+const PNG = Buffer.from(ONE_PIXEL_PNG, "base64");
 
 test.each([
   ["a\r\nb", {}, "a\r\nb"],

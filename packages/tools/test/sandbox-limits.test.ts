@@ -1,10 +1,10 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { git, needsProgram, scratchDir, writeFiles } from "@pkwn/testkit";
+import { git, listen, needsProgram, scratchDir, startWebServer, writeFiles } from "@pkwn/testkit";
 import { expect, test } from "vitest";
 import { isAllowedCommand } from "../src/sandbox/allowed-commands.ts";
-import { listen, sandboxed, webServer } from "./sandboxed.ts";
+import { sandboxed } from "./sandboxed.ts";
 
 test("writes go only to the folder, its scratch and the listed paths", async (context) => {
   const files = { "extra/old": "", "other/old": "", ".npm/_logs/old": "" };
@@ -38,9 +38,10 @@ test("secrets cannot be read, even from a folder that holds them", async (contex
 
 test("only listed hosts and ports can be reached", async (context) => {
   needsProgram(context, "curl");
-  const [listed, unlisted] = [await webServer(), await webServer()];
+  const greet = (response) => response.end("hello");
+  const [listed, unlisted] = [await startWebServer(greet), await startWebServer(greet)];
   // Like a database, it speaks first, and not in HTTP.
-  const database = await listen(createServer((socket) => socket.end("ready\n")));
+  const { port: database } = await listen(createServer((socket) => socket.end("ready\n")));
   const socketPath = join(scratchDir(), "socket");
   const unixServer = createServer((socket) => socket.end("reached")).listen(socketPath);
   context.onTestFinished(() => void unixServer.close());

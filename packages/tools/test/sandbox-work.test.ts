@@ -1,10 +1,17 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { git, needsProgram, scratchDir, scratchRepo, writeFiles } from "@pkwn/testkit";
+import {
+  git,
+  needsProgram,
+  scratchDir,
+  scratchRepo,
+  startWebServer,
+  writeFiles,
+} from "@pkwn/testkit";
 import { expect, test } from "vitest";
 import { sandboxStatus } from "../src/index.ts";
-import { sandboxed, webServer } from "./sandboxed.ts";
+import { sandboxed } from "./sandboxed.ts";
 
 test("git commits from the top, a subfolder, a linked worktree and a submodule", async (context) => {
   const { sh, cwd, home } = sandboxed(context, { files: { "project/sub/file": "" } });
@@ -29,7 +36,8 @@ test("npm installs a package and runs a suite that starts a server", async (cont
     "package/package.json": '{"name": "greeting", "version": "1.0.0"}',
     "package/index.js": 'module.exports = "hello";',
   });
-  const { port } = await webServer(execFileSync("tar", ["-cz", "package"], { cwd: library }));
+  const tarball = execFileSync("tar", ["-cz", "package"], { cwd: library });
+  const { port } = await startWebServer((response) => response.end(tarball));
   const files = {
     "project/package.json": '{"scripts": {"test": "node suite.js"}}',
     "project/suite.js": `

@@ -1,6 +1,4 @@
-import { once } from "node:events";
 import { mkdirSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { createSupervisor } from "@pkwn/processes";
 import { needsProgram, scratchDir } from "@pkwn/testkit";
@@ -40,20 +38,4 @@ export function sandboxed(context, { files = {}, env: extraEnv = {}, ...settings
   const calls = caller(tools, cwd);
   const sh = (command, folder = cwd) => calls.call("shell", { command }, { cwd: folder });
   return { home, cwd, sandbox, ledger, sh, tools, ...calls };
-}
-
-/** Listens on loopback until the test ends, and gives the port. */
-export async function listen(server) {
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close());
-  return server.address().port;
-}
-
-export async function webServer(body = "hello") {
-  const requests = [];
-  const server = createServer((request, response) => {
-    requests.push(request.url);
-    response.end(body);
-  });
-  return { port: await listen(server), requests };
 }

@@ -1,10 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { isRunning } from "@pkwn/testkit";
 import { expect, test } from "vitest";
 import { withoutSecrets } from "../src/index.ts";
 import { workspace } from "./workspace.ts";
-
-const isAlive = (pid) => /^\s*[^Z\s]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid]).stdout);
 
 test.each([
   ["echo 1; echo 2 >&2; echo 3 > /dev/stderr; echo 4", { output: "1\n2\n3\n4" }],
@@ -27,7 +25,7 @@ test("long output keeps its head and tail, as well-formed text", async () => {
 test("a background job neither holds up the command nor outlives it", async () => {
   const pid = await workspace().output("shell", { command: "sleep 600 & echo $!" });
   expect(pid).toMatch(/^\d+$/);
-  expect(isAlive(pid)).toBe(false);
+  expect(isRunning(pid)).toBe(false);
 });
 
 test("an abort kills the whole command and keeps what it printed", async () => {
@@ -39,7 +37,7 @@ test("an abort kills the whole command and keeps what it printed", async () => {
   abort.abort();
   const { output } = await running;
   expect(output).toMatch(/^\d+\n.*\[Stopped/s);
-  expect(isAlive(output.split("\n")[0])).toBe(false);
+  expect(isRunning(output.split("\n")[0])).toBe(false);
 });
 
 test("a timeout is reported", async () => {

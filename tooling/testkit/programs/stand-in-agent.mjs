@@ -15,6 +15,8 @@ const isClaude = basename(process.argv[1]) === "claude";
 const home = process.env.HOME;
 const cwd = process.cwd();
 const RULE = "─".repeat(40);
+const PASTE_START = "\x1b[200~";
+const PASTE_END = "\x1b[201~";
 let threadId = randomUUID();
 let threadName;
 let mode = "idle";
@@ -196,10 +198,8 @@ process.stdout.write("\x1b[?1049h\x1b[?2004h");
 process.stdin.setRawMode(true).setEncoding("utf8");
 process.stdin.on("data", (input) => {
   write(join(home, "keys"), input);
-  for (const [index, part] of input
-    .replaceAll("\x1b[201~", "\x1b[200~")
-    .split("\x1b[200~")
-    .entries()) {
+  const typedAndPasted = input.replaceAll(PASTE_END, PASTE_START).split(PASTE_START);
+  for (const [index, part] of typedAndPasted.entries()) {
     if (index % 2 === 1) {
       paste(part.replaceAll("\r", "\n"));
     } else {

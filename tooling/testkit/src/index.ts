@@ -1,25 +1,21 @@
-export { BuiltPkwn, type PkwnOptions, startPkwn } from "./built/built-pkwn.ts";
-export { type CommandResult, PKWN_BIN, type RunningCommand } from "./built/command.ts";
-export { isRunning } from "./built/processes.ts";
+export { answerFrom, fetchFrom, sessionsOf } from "./daemon/api.ts";
+export { BuiltPkwn, startPkwn } from "./daemon/built-pkwn.ts";
+export { PKWN_BIN } from "./daemon/command.ts";
+export { configText, vendorKeys } from "./daemon/settings.ts";
 export { ManualClock } from "./manual-clock.ts";
-export { needsProgram, needsRecordedStreams, skipForLackOf } from "./needs.ts";
-export { approveLogin, type MockPlan, type PlanName, startPlan } from "./plans/start-plan.ts";
-export type { ModelServer } from "./real/offline.ts";
-export { type OpenAgent, openAgent } from "./real/open-agent.ts";
-export type { ProgramName } from "./real/pins.ts";
-export {
-  type OfflineProgram,
-  offlineProgram,
-  programPath,
-  startVendorFor,
-} from "./real/programs.ts";
-export { type Files, git, scratchDir, scratchRepo, writeFiles } from "./scratch.ts";
+export { needsProgram, needsRecordedStreams } from "./needs.ts";
+export { approveLogin, startPlan } from "./plans/start-plan.ts";
+export { isRunning } from "./processes.ts";
+export { openAgent } from "./real/open-agent.ts";
+export { offlineProgram, startVendorFor } from "./real/programs.ts";
+export { REPO_ROOT } from "./repo-root.ts";
+export { needingApproval, ONE_PIXEL_PNG, STALLED, shell } from "./samples.ts";
+export { git, scratchDir, scratchRepo, writeFiles } from "./scratch.ts";
+export { listen, startWebServer } from "./servers.ts";
 export { startVendor } from "./start-vendor.ts";
-export type { MockChat } from "./telegram/chat.ts";
 export { parseMessageText } from "./telegram/message-text.ts";
-export { type MockTelegram, startTelegram } from "./telegram/mock-telegram.ts";
-export type { Pane } from "./tmux/pane.ts";
-export { openStandIn, type StandIn } from "./tmux/stand-in.ts";
+export { startTelegram } from "./telegram/mock-telegram.ts";
+export { openStandIn } from "./tmux/stand-in.ts";
 export { startTmux } from "./tmux/start-tmux.ts";
-export type { PaneOptions, Tmux } from "./tmux/tmux.ts";
-export * from "./vendors/index.ts";
+export { ofType, untilAborted } from "./turns.ts";
+export { VENDOR_NAMES } from "./vendors/index.ts";

@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import type { TestContext } from "vitest";
+import { REPO_ROOT } from "./repo-root.ts";
 
 type Skippable = Pick<TestContext, "skip">;
-
-export const REPO_ROOT = resolve(import.meta.dirname, "../../..");
 
 /** Skips the test with the reason shown, or fails it in CI, where nothing may be lacking. */
 export function skipForLackOf(context: Skippable, what: string): never {

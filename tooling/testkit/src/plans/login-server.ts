@@ -1,24 +1,19 @@
-import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
-import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
+import type { Listening } from "../loopback.ts";
+import { listen } from "../servers.ts";
 import { deliver, jsonPayload } from "../vendors/delivery.ts";
 import type { JsonResponse } from "../vendors/dialect.ts";
 import { Refusal, refuseUnless } from "../vendors/refusal.ts";
 import { Challenge, type LoginRequest, type LoginRules } from "./login-rules.ts";
 import type { TokenIssuer } from "./token-issuer.ts";
 
-export interface LoginServer {
-  issuer: string;
-  close(): void;
-}
-
 /** An OAuth server whose user approves at once. Each broken rule is added to `rejections`. */
-export async function listenForLogins(
+export function listenForLogins(
   rules: LoginRules,
   tokens: TokenIssuer,
   rejections: string[],
-): Promise<LoginServer> {
+): Promise<Listening> {
   async function answer(incoming: IncomingMessage): Promise<JsonResponse> {
     try {
       return route(await readRequest(incoming, rules), rules, tokens);
@@ -35,14 +30,7 @@ export async function listenForLogins(
   const server = createServer(async (incoming, response) => {
     await deliver(response, jsonPayload(await answer(incoming)));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return {
-    issuer: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    close(): void {
-      server.close();
-      server.closeAllConnections();
-    },
-  };
+  return listen(server);
 }
 
 async function readRequest(incoming: IncomingMessage, rules: LoginRules): Promise<LoginRequest> {

@@ -1,4 +1,3 @@
-import { onTestFinished } from "vitest";
 import { startVendor } from "../start-vendor.ts";
 import { bearerToken, type Dialect } from "../vendors/dialect.ts";
 import type { MockVendor, VendorName, VendorOptions } from "../vendors/index.ts";
@@ -49,8 +48,7 @@ export async function startPlan(plan: PlanName, options: PlanOptions = {}): Prom
     tokens.accepts(bearerToken(request)) ? apiKey : undefined;
 
   const vendor = await startVendor(name, { ...options, apiKey, dialect: { ...dialect, keyOf } });
-  const { issuer, close } = await listenForLogins(rules, tokens, vendor.rejections);
-  onTestFinished(close);
+  const { url: issuer } = await listenForLogins(rules, tokens, vendor.rejections);
   return { ...vendor, oauth: { issuer, ...rules.client }, tokens };
 }
 

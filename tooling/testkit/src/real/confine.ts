@@ -1,11 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
+import { REPO_ROOT } from "../repo-root.ts";
 import { installPrograms } from "./install.ts";
 import type { Pin } from "./pins.ts";
-
-const REPO_ROOT = resolve(import.meta.dirname, "../../../..");
 
 /**
  * Installs the programs, then runs a command in the repository's root and gives its exit code. It

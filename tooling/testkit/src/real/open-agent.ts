@@ -1,7 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
+import { PATIENCE } from "../patience.ts";
+import { isRunning } from "../processes.ts";
 import { scratchRepo, writeFiles } from "../scratch.ts";
 import type { Pane } from "../tmux/pane.ts";
 import type { Tmux } from "../tmux/tmux.ts";
@@ -107,8 +109,11 @@ export async function openAgent(name: Name, tmux: Tmux, flags: string[] = []): P
   const argv =
     name === "claude" ? prepareClaude(program, cwd, vendor.apiKey) : prepareCodex(program, cwd);
   const pane = tmux.open([...argv, ...flags], { cwd, env: program.env, columns: 120, rows: 40 });
-  onTestFinished(() => {
+  const pid = Number(pane.variable("pane_pid"));
+  onTestFinished(async () => {
     tmux.run(["kill-pane", "-t", pane.id]);
+    // It writes to its home as it ends, and the home is removed next.
+    await vi.waitUntil(() => !isRunning(pid), PATIENCE);
   });
   await pane.waitFor("for shortcuts");
   return { pane, cwd, home: program.home, vendor };

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { vi } from "vitest";
+import { PATIENCE } from "../patience.ts";
 import { badRequest } from "./api-error.ts";
 import { parseMessageText } from "./message-text.ts";
 import type { ChatMessage, ParametersOf, User } from "./shapes.ts";
@@ -20,8 +21,6 @@ export interface SayOptions {
   /** More fields of the message. */
   fields?: object;
 }
-
-const PATIENCE = { timeout: 40_000, interval: 20 };
 
 /** One chat, from both sides. A negative id is a group. */
 export class MockChat {

@@ -1,9 +1,7 @@
-import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { describeIssues, messageOf } from "@pkwn/protocol";
-import { onTestFinished } from "vitest";
+import { listen } from "../servers.ts";
 import { BotApiError, badRequest } from "./api-error.ts";
 import { type ChatWorld, MockChat } from "./chat.ts";
 import { parseMessageText } from "./message-text.ts";
@@ -35,6 +33,7 @@ export class MockTelegram {
   botToken: string;
   /** While it is set, `getUpdates` gets 409. */
   webhookUrl = "";
+  apiRoot = "";
   readonly username = "pkwn_test_bot";
   readonly calls: BotCall[] = [];
   /** The bot's own faults: each 400, and each call made before a `retry_after` was over. */
@@ -47,17 +46,12 @@ export class MockTelegram {
   readonly #faults = new Map<string, TelegramFault[]>();
   /** By chat, or by method for calls that have none. */
   readonly #floodEndsAtMs = new Map<string, number>();
-  readonly #server = createServer((request, response) => void this.#serve(request, response));
 
   constructor({ botId = 7_000_001, firstUpdateId = 1000 }: TelegramOptions = {}) {
     this.botToken = `${botId}:dummy-token-of-the-mock-bot-api-0001`;
     this.updates = new UpdateQueue(firstUpdateId);
     const bot = { id: botId, is_bot: true, first_name: "pkwn", username: this.username };
     this.#world = { bot, updates: this.updates, files: new Map(), presses: new Map() };
-  }
-
-  get apiRoot(): string {
-    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
   }
 
   /** For the `telegram` section of `config.json`. */
@@ -80,12 +74,9 @@ export class MockTelegram {
     return this.calls.filter((call) => call.method === method);
   }
 
-  async listen(): Promise<void> {
-    await once(this.#server.listen(0, "127.0.0.1"), "listening");
-  }
-
-  close(): void {
-    this.#server.close().closeAllConnections();
+  async start(): Promise<void> {
+    const server = createServer((request, response) => void this.#serve(request, response));
+    this.apiRoot = (await listen(server)).url;
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -211,7 +202,6 @@ export class MockTelegram {
 /** Closed when the running test ends. */
 export async function startTelegram(options?: TelegramOptions): Promise<MockTelegram> {
   const telegram = new MockTelegram(options);
-  await telegram.listen();
-  onTestFinished(() => telegram.close());
+  await telegram.start();
   return telegram;
 }

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { PATIENCE } from "../patience.ts";
 
 type Run = (args: readonly string[], input?: string) => string;
 type Expected = string | RegExp | ((screen: string) => boolean);
 
-const PATIENCE_MS = 40_000;
 const POLL_MS = 50;
 
 /** One program's terminal. */
@@ -24,7 +24,7 @@ export class Pane {
 
   /** Resolves with the first screen that shows `expected`, or fails with the last one. */
   async waitFor(expected: Expected): Promise<string> {
-    const deadline = Date.now() + PATIENCE_MS;
+    const deadline = Date.now() + PATIENCE.timeout;
     for (;;) {
       const screen = this.screen();
       if (shows(screen, expected)) {

@@ -65,8 +65,11 @@ export function bearerToken({ headers }: WireRequest): string | undefined {
   return /^Bearer (.+)$/.exec(headers.authorization ?? "")?.[1];
 }
 
-export function retryAfterSeconds({ retryAfterMs }: FailureDetails): number {
-  return Math.ceil(retryAfterMs / 1000);
+export function retryAfterHeaders({ retryAfterMs }: FailureDetails): Record<string, string> {
+  return {
+    "retry-after": String(Math.ceil(retryAfterMs / 1000)),
+    "retry-after-ms": String(retryAfterMs),
+  };
 }
 
 /** A server-sent event that is named after its `type`. */

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
+import { listenOnLoopback } from "../loopback.ts";
 import { claude } from "./claude/dialect.ts";
 import { codex } from "./codex/dialect.ts";
 import { deliver, jsonPayload } from "./delivery.ts";
@@ -108,12 +108,12 @@ export async function listenAsVendor(
       }
     });
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as AddressInfo;
+  const { url, close } = await listenOnLoopback(server);
+  const closed = once(server, "close");
 
   return {
     name,
-    baseUrl: `http://127.0.0.1:${port}${dialect.basePath}`,
+    baseUrl: url + dialect.basePath,
     apiKey,
     model: (options.models ?? dialect.models)[0] ?? "",
     requests,
@@ -122,10 +122,9 @@ export async function listenAsVendor(
     respondWith(next: Responder): void {
       responder = next;
     },
-    close: () =>
-      new Promise((resolve) => {
-        server.close(() => resolve());
-        server.closeAllConnections();
-      }),
+    async close(): Promise<void> {
+      close();
+      await closed;
+    },
   };
 }

@@ -1,4 +1,4 @@
-import { type FailureDetails, type JsonResponse, retryAfterSeconds } from "./dialect.ts";
+import { type FailureDetails, type JsonResponse, retryAfterHeaders } from "./dialect.ts";
 import type { Refusal } from "./refusal.ts";
 import type { Failure } from "./script.ts";
 
@@ -23,10 +23,7 @@ export function openAiFailure(kind: Failure, details: FailureDetails): JsonRespo
           "rate_limit_exceeded",
           `Rate limit reached. Please try again in ${details.retryAfterMs / 1000}s.`,
         ),
-        headers: {
-          "retry-after": String(retryAfterSeconds(details)),
-          "retry-after-ms": String(details.retryAfterMs),
-        },
+        headers: retryAfterHeaders(details),
       };
     case "overloaded":
       return error(503, "server_error", "server_is_overloaded", "Our servers are overloaded.");

@@ -82,6 +82,17 @@ export function emptyAssistant(): ParsedAssistant {
   return { role: "assistant", text: "", reasoning: "", toolCalls: [], signatures: [] };
 }
 
+/** The answer that `messages` ends in, which is added if they end in something else. */
+export function currentAssistant(messages: ParsedMessage[]): ParsedAssistant {
+  const last = messages.at(-1);
+  if (last?.role === "assistant") {
+    return last;
+  }
+  const assistant = emptyAssistant();
+  messages.push(assistant);
+  return assistant;
+}
+
 export function imageFromUrl(url: string): ParsedImage {
   const [, mediaType = "", data = url] = /^data:([^;]+);base64,(.*)$/s.exec(url) ?? [];
   return { mediaType, data };

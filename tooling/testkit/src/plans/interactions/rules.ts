@@ -1,16 +1,15 @@
 import { z } from "zod";
 import type { WireRequest } from "../../vendors/dialect.ts";
 import { parseDocuments } from "../../vendors/documents.ts";
+import { PLACEHOLDER_SIGNATURE } from "../../vendors/gemini/rules.ts";
 import {
   type Conversation,
-  emptyAssistant,
+  currentAssistant,
   type ParsedImage,
   type ParsedMessage,
 } from "../../vendors/parsed-request.ts";
 import { checkShape, refuseUnless } from "../../vendors/refusal.ts";
 import { JsonObject, NonEmpty, ObjectSchema, unchecked } from "../../vendors/shapes.ts";
-
-const PLACEHOLDER_SIGNATURE = "skip_thought_signature_validator";
 
 const Text = z.strictObject({ type: z.literal("text"), text: NonEmpty });
 const Image = z.strictObject({ type: z.literal("image"), mime_type: NonEmpty, data: NonEmpty });
@@ -127,11 +126,7 @@ function parseSteps(steps: Step[]): ParsedMessage[] {
       });
       continue;
     }
-    const last = messages.at(-1);
-    const assistant = last?.role === "assistant" ? last : emptyAssistant();
-    if (assistant !== last) {
-      messages.push(assistant);
-    }
+    const assistant = currentAssistant(messages);
     if (step.type === "model_output") {
       assistant.text += textOf(step.content);
     } else if (step.type === "function_call") {

@@ -5,7 +5,7 @@ import {
   type FailureDetails,
   type JsonResponse,
   namedFrame,
-  retryAfterSeconds,
+  retryAfterHeaders,
 } from "../dialect.ts";
 import type { Failure } from "../script.ts";
 import { stream, whole } from "./answers.ts";
@@ -52,10 +52,7 @@ function failure(kind: Failure, details: FailureDetails): JsonResponse {
     case "throttle":
       return {
         ...error(429, "rate_limit_error", "This request would exceed your rate limit."),
-        headers: {
-          "retry-after": String(retryAfterSeconds(details)),
-          "retry-after-ms": String(details.retryAfterMs),
-        },
+        headers: retryAfterHeaders(details),
       };
     case "overloaded":
       return error(529, "overloaded_error", "Overloaded");

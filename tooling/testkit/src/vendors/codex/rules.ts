@@ -2,9 +2,8 @@ import type { SignatureFault, WireRequest } from "../dialect.ts";
 import { parseDocuments } from "../documents.ts";
 import {
   type Conversation,
-  emptyAssistant,
+  currentAssistant,
   imageFromUrl,
-  type ParsedAssistant,
   type ParsedImage,
   type ParsedMessage,
   parseArguments,
@@ -108,29 +107,23 @@ function parseItems(items: Item[]): ParsedMessage[] {
   const messages: ParsedMessage[] = [];
   const toolNames = new Map<string, string>();
 
-  function currentAssistant(): ParsedAssistant {
-    const last = messages.at(-1);
-    if (last?.role === "assistant") {
-      return last;
-    }
-    const assistant = emptyAssistant();
-    messages.push(assistant);
-    return assistant;
-  }
-
   for (const item of items) {
     if (item.type === "reasoning") {
       refuseUnless(
         item.encrypted_content,
         `Item with id '${item.id}' not found. Items are not persisted when \`store\` is set to false.`,
       );
-      const assistant = currentAssistant();
+      const assistant = currentAssistant(messages);
       assistant.reasoning += item.summary.map(({ text }) => text).join("");
       assistant.signatures.push({ signature: item.encrypted_content, content: "" });
     } else if (item.type === "function_call") {
       const { call_id: id, name } = item;
       toolNames.set(id, name);
-      currentAssistant().toolCalls.push({ id, name, input: parseArguments(item.arguments) });
+      currentAssistant(messages).toolCalls.push({
+        id,
+        name,
+        input: parseArguments(item.arguments),
+      });
     } else if (item.type === "function_call_output") {
       messages.push({
         role: "tool",
@@ -141,7 +134,7 @@ function parseItems(items: Item[]): ParsedMessage[] {
         images: imagesOf(item.output),
       });
     } else if (item.role === "assistant") {
-      currentAssistant().text += textOf(item.content);
+      currentAssistant(messages).text += textOf(item.content);
     } else if (item.role === "user") {
       messages.push({
         role: "user",

@@ -14,7 +14,7 @@ import { GenerateBody, type Part } from "./schema.ts";
 export const GENERATE_PATH =
   /^\/v1(?:beta)?\/models\/([^/:]+):(streamGenerateContent|generateContent)$/;
 
-const PLACEHOLDER_SIGNATURE = "skip_thought_signature_validator";
+export const PLACEHOLDER_SIGNATURE = "skip_thought_signature_validator";
 
 /** From Gemini 3 on, calls have ids and must be signed, and thinking is set by level. */
 export function isBeforeGemini3(model: string): boolean {

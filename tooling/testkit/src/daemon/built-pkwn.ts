@@ -1,16 +1,14 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { onTestFinished, vi } from "vitest";
+import { PATIENCE } from "../patience.ts";
+import { isRunning } from "../processes.ts";
 import { scratchDir } from "../scratch.ts";
-import type { MockVendor, VendorName } from "../vendors/index.ts";
+import { answerFrom, type FetchOptions, fetchFrom } from "./api.ts";
 import { type CommandResult, type Env, type RunningCommand, spawnPkwn } from "./command.ts";
-import { isRunning } from "./processes.ts";
+import { configText, type DaemonOptions, vendorKeys } from "./settings.ts";
 
-export interface PkwnOptions {
-  /** Each becomes the backend of its name, with its key. */
-  vendors?: readonly MockVendor[];
-  /** The rest of `config.json`. The port is 0, which takes a free one, unless it is set here. */
-  config?: { backends?: Record<string, object>; [key: string]: unknown };
+export interface PkwnOptions extends DaemonOptions {
   env?: Env;
 }
 
@@ -19,20 +17,6 @@ export interface RunOptions {
   env?: Env;
   stdin?: string;
 }
-
-export interface FetchOptions extends Omit<RequestInit, "headers"> {
-  headers?: Record<string, string>;
-  /** The body. It makes POST the default method. */
-  json?: unknown;
-}
-
-const KEY_VARIABLES: Partial<Record<VendorName, string>> = {
-  claude: "ANTHROPIC_API_KEY",
-  codex: "OPENAI_API_KEY",
-  gemini: "GEMINI_API_KEY",
-};
-
-const PATIENCE = { timeout: 40_000, interval: 20 };
 
 /** The bundled `pkwn` in a scratch home, with an environment of its own. Run `pnpm bundle` first. */
 export class BuiltPkwn {
@@ -43,7 +27,7 @@ export class BuiltPkwn {
   readonly env: Env;
   readonly #commands = new Set<RunningCommand>();
 
-  constructor({ vendors = [], config = {}, env }: PkwnOptions = {}) {
+  constructor(options: PkwnOptions = {}) {
     const userHome = scratchDir();
     this.home = join(userHome, ".pkwn");
     this.cwd = scratchDir();
@@ -51,17 +35,12 @@ export class BuiltPkwn {
       PATH: [dirname(process.execPath), "/usr/bin", "/bin"].join(delimiter),
       HOME: userHome,
       PKWN_HOME: this.home,
-      ...vendorKeys(vendors),
-      ...env,
+      ...vendorKeys(options),
+      ...options.env,
     };
 
-    const backends = { ...config.backends };
-    for (const { name, baseUrl, model } of vendors) {
-      backends[name] = { baseUrl, model, ...backends[name] };
-    }
     mkdirSync(this.home, { mode: 0o700 });
-    const settings = JSON.stringify({ port: 0, ...config, backends });
-    writeFileSync(join(this.home, "config.json"), settings, { mode: 0o600 });
+    writeFileSync(join(this.home, "config.json"), configText(options), { mode: 0o600 });
 
     // These hooks run last in, first out, so the processes end before their folders go.
     onTestFinished(() => this.#close());
@@ -125,23 +104,12 @@ export class BuiltPkwn {
     await this.startDaemon();
   }
 
-  /** A request to the daemon, with its key. */
-  fetch(path: string, { json, headers, ...init }: FetchOptions = {}): Promise<Response> {
-    return fetch(new URL(path, this.url), {
-      ...(json !== undefined && { method: "POST", body: JSON.stringify(json) }),
-      headers: { authorization: `Bearer ${this.apiKey}`, ...headers },
-      ...init,
-    });
+  fetch(path: string, options?: FetchOptions): Promise<Response> {
+    return fetchFrom(this, path, options);
   }
 
-  /** Like `fetch`, but gives the answer's JSON and throws on an error status. */
-  async api<Answer>(path: string, options?: FetchOptions): Promise<Answer> {
-    const response = await this.fetch(path, options);
-    const text = await response.text();
-    if (!response.ok) {
-      throw new Error(`${path} answered ${response.status}: ${text}`);
-    }
-    return text === "" ? (undefined as Answer) : JSON.parse(text);
+  api<Answer>(path: string, options?: FetchOptions): Promise<Answer> {
+    return answerFrom(this, path, options);
   }
 
   #recordedDaemon(): { pid: number; url: string } | undefined {
@@ -169,11 +137,6 @@ export class BuiltPkwn {
       await this.killDaemon("SIGKILL");
     }
   }
-}
-
-function vendorKeys(vendors: readonly MockVendor[]): Env {
-  const keyed = vendors.filter(({ name }) => name in KEY_VARIABLES);
-  return Object.fromEntries(keyed.map(({ name, apiKey }) => [KEY_VARIABLES[name], apiKey]));
 }
 
 /** A `BuiltPkwn` whose daemon is running. */

@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { join } from "node:path";
-import { REPO_ROOT } from "../needs.ts";
+import { REPO_ROOT } from "../repo-root.ts";
 
 export const PKWN_BIN = join(REPO_ROOT, "apps/cli/bin/pkwn.js");
 
