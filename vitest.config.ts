@@ -12,6 +12,7 @@ const patience = {
 
 export default defineConfig({
   test: {
+    globalSetup: "tooling/testkit/src/temp-root.ts",
     maxWorkers: "100%",
     projects: [
       {
