@@ -1004,16 +1004,10 @@ importers:
         version: 7.79.0(google-auth-library@10.9.1)(undici@8.14.1)(ws@8.23.4)(zod@4.6.7)
 
   tooling/upgrades:
-    dependencies:
+    devDependencies:
       '@pkwn/client':
         specifier: workspace:^
         version: link:../../packages/client
-      '@pkwn/daemon':
-        specifier: workspace:^
-        version: link:../../apps/daemon
-      '@pkwn/protocol':
-        specifier: workspace:^
-        version: link:../../packages/protocol
       '@pkwn/store':
         specifier: workspace:^
         version: link:../../packages/store
@@ -1023,10 +1017,9 @@ importers:
       better-sqlite3:
         specifier: ^13.2.0
         version: 13.2.0
-    devDependencies:
-      '@types/better-sqlite3':
-        specifier: ^9.6.0
-        version: 9.6.0
+      vitest:
+        specifier: ^5.1.2
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.5(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
 
 packages:
 

@@ -1,92 +1,107 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { scratchDir } from "@pkwn/testkit";
-import Sqlite from "better-sqlite3";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { ANSWERS, FIXTURES, SCHEMAS, schemaText, USER_FOLDER } from "../src/fixture.ts";
-import { homeIn, openHome } from "../src/open-home.ts";
+import { sessionsOf, startTmux } from "@pkwn/testkit";
+import { describe, expect, test } from "vitest";
+import { startFakePi } from "../../../apps/pi/test/fake-pi.ts";
+import { filesOf, HOMES, restoreHome, SCHEMAS } from "./saved-home.ts";
+import { openTui, startWorld } from "./world.ts";
 
-const HOMES = readdirSync(FIXTURES);
-
-/** The text of each of a home's databases, by its name. An old home may lack a newer database. */
-function databasesOf(home) {
-  const paths = Object.keys(SCHEMAS).map((name) => [name, join(FIXTURES, home, `${name}.sql`)]);
-  const saved = paths.filter(([, path]) => existsSync(path));
-  return Object.fromEntries(saved.map(([name, path]) => [name, readFileSync(path, "utf8")]));
-}
-
-const versionOf = (sql) => Number(/^PRAGMA user_version = (\d+);$/m.exec(sql)[1]);
-
-async function restore(home) {
-  const userFolder = scratchDir();
-  const relocated = (text) => text.replaceAll(USER_FOLDER, userFolder);
-  for (const [name, sql] of Object.entries(databasesOf(home))) {
-    // The search index's own tables take rows only in unsafe mode.
-    new Sqlite(join(homeIn(userFolder), name)).unsafeMode().exec(relocated(sql)).close();
+describe.each(HOMES)("%s", (home) => {
+  async function open(env = {}) {
+    const world = await startWorld({ firstUpdateId: 2000 });
+    const answers = restoreHome(world, home);
+    Object.assign(world.pkwn.env, env);
+    await world.pkwn.startDaemon();
+    world.claude.respondWith(() => "Carried on.");
+    const sessions = await sessionsOf(world.pkwn);
+    const idOf = (title) => sessions.find((session) => session.title === title).id;
+    await expect
+      .poll(() => world.client.sessions.get(idOf("Ask first")))
+      .toMatchObject({ status: "waiting" });
+    return { ...world, answers, idOf };
   }
-  const open = await openHome(userFolder);
-  onTestFinished(open.close);
-  const answers = JSON.parse(relocated(readFileSync(join(FIXTURES, home, ANSWERS), "utf8")));
-  return { ...open, answers, folder: homeIn(userFolder) };
-}
-
-test.each(Object.entries(SCHEMAS))("every version of %s has a saved home", (name, migrations) => {
-  const saved = HOMES.flatMap((home) => databasesOf(home)[name] ?? []).map(versionOf);
-  const missing = migrations
-    .map((_, index) => index + 1)
-    .filter((version) => !saved.includes(version));
-  expect(missing, "Run `pnpm --filter @pkwn/upgrades run write-home`").toEqual([]);
-});
-
-describe.each(HOMES)("the home %s", (home) => {
-  test("was made by migrations that have not changed since", () => {
-    for (const [name, sql] of Object.entries(databasesOf(home))) {
-      const schema = schemaText(SCHEMAS[name], versionOf(sql));
-      const advice = `A released migration of ${name} has changed. Add a new one instead`;
-      expect(schema, advice).toBe(sql.slice(0, sql.indexOf("PRAGMA foreign_keys = OFF;")));
-    }
-  });
 
   test("opens whole, and has no database that the tests do not know", async () => {
-    const { client, answers, folder } = await restore(home);
+    const { pkwn, answers } = await open();
+    expect(`${pkwn.apiKey}\n`).toBe(filesOf(home)[".pkwn/api-key"].content);
     for (const [path, answer] of Object.entries(answers)) {
-      expect(await client.transport.request("GET", path), path).toMatchObject(answer);
+      expect(await pkwn.api(path), path).toMatchObject(answer);
     }
-    expect((await client.auth.status()).slice(0, 2)).toMatchObject([
-      { id: "claude", state: "ready", route: "api-key" },
-      { id: "codex", state: "ready", route: "oauth", account: "user@example.com" },
-    ]);
-    const databases = readdirSync(folder).filter((name) => name.endsWith(".db"));
+    const databases = readdirSync(pkwn.home).filter((name) => name.endsWith(".db"));
     expect(databases).toEqual(Object.keys(SCHEMAS).sort());
   });
 
   test("carries its sessions on", async () => {
-    const { client, vendor } = await restore(home);
-    vendor.respondWith(() => "Carried on.");
-    const { data: sessions } = await client.sessions.list();
-    const idOf = (title) => sessions.find((session) => session.title === title).id;
+    const { client, claude, idOf } = await open();
     async function expectSent(turn, ...remembered) {
       expect(await turn).toMatchObject({ outcome: "done", text: "Carried on." });
       for (const words of remembered) {
-        expect(vendor.requests.at(-1).raw).toContain(words);
+        expect(claude.requests.at(-1).raw).toContain(words);
       }
     }
 
     const goOn = (title) => client.turns.send(idOf(title), { text: "Go on" });
-    await expectSent(
-      goOn("Note the animal"),
-      "aardvark",
-      "Größe 大",
-      "image/png",
-      "The note is fine",
-    );
+    const noted = ["aardvark", "Größe 大", "image/png", "The note is fine"];
+    await expectSent(goOn("Note the animal"), ...noted);
     await expectSent(goOn("Compacted fork"), "The user had an animal noted.");
     await expectSent(client.turns.resume(idOf("Be cut off")), "Be cut off");
+    await expectSent(client.turns.resume(idOf("Crash in a call")), "The subagent did not finish");
     const [approval] = await client.events.openApprovals(idOf("Ask first"));
     await client.turns.answerApproval(approval.sessionId, approval.id, "allow");
     await expectSent(client.turns.result(approval.sessionId, approval.turnId), "424242");
 
-    expect(await client.sessions.search({ q: "Carried on" })).toHaveLength(4);
-    expect(vendor.rejections).toEqual([]);
+    expect(await client.sessions.search({ q: "Carried on" })).toHaveLength(5);
+    expect(claude.rejections).toEqual([]);
+  });
+
+  test("keeps its logins, its snapshots, its routing table and what a webhook is owed", async () => {
+    const { client, codex, hook, cwd, idOf } = await open();
+    expect((await client.auth.status()).slice(0, 2)).toMatchObject([
+      { id: "claude", state: "ready", route: "api-key" },
+      { id: "codex", state: "ready", route: "oauth", account: "user@example.com" },
+    ]);
+    codex.enqueue("On the plan.");
+    const onPlan = await client.sessions.create({ cwd, backend: "codex" });
+    expect((await client.turns.send(onPlan.id, { text: "Hello" })).text).toBe("On the plan.");
+
+    await client.sessions.undo(idOf("Note the animal"));
+    expect(readFileSync(join(cwd, "note.txt"), "utf8")).toBe("The first note\n");
+
+    expect((await client.sessions.create({ cwd, agent: "auto" })).agent).toBe("mock");
+
+    hook.status = 200;
+    const owed = async () => (await client.subscriptions.list()).filter(({ pending }) => pending);
+    const [subscription] = await owed();
+    await client.subscriptions.retry(subscription.id);
+    await expect.poll(owed).toEqual([]);
+    expect(hook.requests.at(-1).body).toContain("expr 424000 + 242");
+  });
+
+  test("gives a chat the answer that it is owed, and goes on in its session", async () => {
+    const { pkwn, claude, chat } = await open();
+    pkwn.spawn(["gateway", "telegram"]);
+    await chat.waitFor("It eats fish.");
+    // The mock would number it as it did one of the saved chat's.
+    chat.say("Go on", { fields: { message_id: 100 } });
+    await chat.waitFor("Carried on.");
+    expect(claude.requests.at(-1).raw).toContain("The heron is noted.");
+  });
+
+  test("knows its terminal, Pi's waiting callback and the TUI's last choice", async (context) => {
+    const tmux = startTmux(context);
+    const world = await open({ PKWN_TMUX_SOCKET: tmux.socket });
+    const { pkwn, client, userFolder, idOf } = world;
+    expect((await client.terminals.list()).stale).toMatchObject([
+      { agent: "codex", sessionId: idOf("Count the geese"), reason: "terminal_gone" },
+    ]);
+
+    const entries = JSON.parse(readFileSync(join(userFolder, "pi-session.json"), "utf8"));
+    const pi = await startFakePi(pkwn.env, { entries });
+    const callback = { content: expect.stringContaining("Did Count the geese") };
+    await expect.poll(pi.messages).toMatchObject([callback]);
+
+    (await openTui(world, tmux)).type("Which backend?\r");
+    const begun = expect.objectContaining({ title: "Which backend?", backend: "mock" });
+    await expect.poll(() => sessionsOf(pkwn)).toContainEqual(begun);
   });
 });

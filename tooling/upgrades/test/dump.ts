@@ -1,11 +1,11 @@
 import Sqlite from "better-sqlite3";
 
 /** SQL that gives an empty database of the same schema this one's rows, search index included. */
-export function dumpRows(path: string): string {
+export function dumpRows(path) {
   const database = new Sqlite(path, { readonly: true });
-  const column = (sql: string, ...values: string[]): string[] =>
+  const column = (sql, ...values) =>
     database
-      .prepare<string[], string>(sql)
+      .prepare(sql)
       .pluck()
       .all(...values);
   // The counters come last, as an insert moves them.

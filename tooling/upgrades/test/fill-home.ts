@@ -1,0 +1,151 @@
+// Each of these leaves something that users keep. The tests find the sessions by their first words.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { CredentialStore } from "@pkwn/store";
+import { needingApproval, ONE_PIXEL_PNG, STALLED, scratchDir, writeFiles } from "@pkwn/testkit";
+import { expect } from "vitest";
+import { startFakePi } from "../../../apps/pi/test/fake-pi.ts";
+import { openTui, PLAN_TOKEN } from "./world.ts";
+
+export async function logIn({ pkwn, client, claude, codex }) {
+  await client.auth.saveKey("claude", { apiKey: claude.apiKey });
+
+  // A mock plan's own tokens would end with that mock.
+  const store = new CredentialStore(join(pkwn.home, "credentials.db"));
+  const issuer = codex.baseUrl;
+  const credentials = store.of("codex");
+  credentials.writeRoute("oauth");
+  credentials.writeRegistration({ hostId: "dummy-host", clientId: "dummy-client" });
+  credentials.write({
+    profile: "chatgpt",
+    issuer,
+    endpoints: { authorization: `${issuer}/authorize`, token: `${issuer}/token` },
+    clientId: "dummy-client",
+    accessToken: PLAN_TOKEN,
+    refreshToken: "dummy-refresh-token",
+    expiresAt: "2999-01-01T00:00:00.000Z",
+    account: "user@example.com",
+    plan: "plus",
+  });
+  store.close();
+}
+
+/** The webhook is down, so what it is sent stays owed. */
+export async function subscribe({ client, userFolder, hook }) {
+  const file = { kind: "file", path: join(userFolder, "told.jsonl") };
+  await client.subscriptions.create({ target: file, filter: ["dev.pkwn.turn.done"] });
+  const webhook = { kind: "webhook", url: hook.url };
+  await client.subscriptions.create({ target: webhook, filter: ["dev.pkwn.approval.requested"] });
+}
+
+export async function converse({ client, claude, cwd }) {
+  writeFiles(cwd, { "note.txt": "The first note\n" });
+  claude.enqueue(
+    {
+      reasoning: "A note will do.",
+      toolCalls: [{ name: "read_file", input: { path: "note.txt" } }],
+    },
+    {
+      toolCalls: [{ name: "write_file", input: { path: "note.txt", content: "It's Größe 大\n" } }],
+    },
+    { toolCalls: [{ name: "spawn_subagent", input: { task: "Check the note" } }] },
+    "The note is fine.",
+    "The aardvark is noted.",
+  );
+  const { id } = await client.sessions.create({ cwd });
+  const images = [{ mediaType: "image/png", data: ONE_PIXEL_PNG }];
+  await client.turns.send(id, { text: "Note the animal", images });
+
+  const fork = await client.sessions.fork(id);
+  claude.enqueue("An ant-eater. ".repeat(100), "You are welcome.", "The user had an animal noted.");
+  await client.turns.send(fork.id, { text: "What is that?" });
+  await client.turns.send(fork.id, { text: "Thanks" });
+  await client.turns.compact(fork.id);
+  await client.sessions.update(fork.id, { title: "Compacted fork" });
+}
+
+export async function schedule({ client, claude, cwd }) {
+  claude.enqueue("Nothing new.");
+  const job = { cwd, cron: "0 9 * * 1", timezone: "Europe/Oslo", prompt: "Weekly report" };
+  const { id } = await client.schedules.create({ ...job, enabled: false });
+  await client.schedules.run(id, { wait: true });
+}
+
+export function addSkill({ pkwn }) {
+  const skill = "---\nname: releasing\ndescription: How to cut a release\n---\n\nTag it first.\n";
+  writeFiles(pkwn.home, { "skills/releasing/SKILL.md": skill });
+}
+
+export async function benchmark({ pkwn, client }) {
+  const tasks = scratchDir({
+    "easy/task.json": '{"class": "fix"}',
+    "easy/prompt.md": "write answer.txt right",
+    "easy/verify.sh": "grep -q right answer.txt",
+  });
+  const { code, stderr } = await pkwn.run(["bench", "--tasks", tasks, "--adapters", "mock"]);
+  expect(code, stderr).toBe(0);
+  // It names a temporary folder of this machine.
+  const [trial] = (await client.sessions.list({ origin: "bench" })).data;
+  await client.sessions.delete(trial.id);
+}
+
+/** A chat with a session, and an answer that Telegram has yet to take. */
+export async function chatOnTelegram({ pkwn, claude, telegram, chat }) {
+  claude.enqueue("The heron is noted.", "It eats fish.");
+  const gateway = pkwn.spawn(["gateway", "telegram"]);
+  chat.say("Note the bird");
+  await chat.waitFor("The heron is noted.");
+
+  telegram.intercept = ({ method }) => (method === "sendMessage" ? "hang_up" : undefined);
+  chat.say("What does it eat?");
+  const state = () => readFileSync(join(pkwn.home, "telegram-bindings.json"), "utf8");
+  await expect.poll(state).toContain("It eats fish.");
+  gateway.child.kill();
+  await gateway.ended;
+}
+
+export async function chooseInTui(world, tmux) {
+  const pane = await openTui(world, tmux);
+  pane.type("/connect mock\r");
+  await pane.waitFor("Connected to mock");
+  tmux.run(["kill-pane", "-t", pane.id]);
+}
+
+/** A terminal's binding, and a callback that came while Pi was busy. */
+export async function steerFromPi({ pkwn, client, userFolder }) {
+  const pi = await startFakePi(pkwn.env);
+  pi.isIdle = false;
+  await pi.command("Count the geese");
+  const callbacks = async () => (await client.terminals.status("@codex")).task.callbacks;
+  await expect.poll(callbacks).toContainEqual(expect.objectContaining({ state: "delivered" }));
+  await pi.emit("session_shutdown");
+  writeFiles(userFolder, { "pi-session.json": JSON.stringify(pi.entries) });
+}
+
+export async function leaveTurnsOpen(world) {
+  world.claude.enqueue(needingApproval("expr 424000 + 242"), STALLED);
+  const asked = await leaveAt(world, "approval_requested", { text: "Ask first", approvals: "ask" });
+  world.places["expiry-of-approval"] = asked.expiresAt;
+  await leaveAt(world, "text_delta", { text: "Be cut off" });
+}
+
+/** No daemon opens the home after this, so the next one has to recover it. */
+export async function crashInMidCall(world) {
+  const { pkwn, claude } = world;
+  const asked = claude.requests.length;
+  claude.enqueue({ toolCalls: [{ name: "spawn_subagent", input: { task: "Dawdle" } }] }, STALLED);
+  await leaveAt(world, "tool_call", { text: "Crash in a call" });
+  await expect.poll(() => claude.requests.length).toBe(asked + 2);
+  await pkwn.killDaemon("SIGKILL");
+}
+
+/** Starts a session's first turn, and gives its first event of this type. */
+async function leaveAt({ client, cwd }, type, message) {
+  const { id } = await client.sessions.create({ cwd });
+  for await (const event of client.events.followTurn(await client.turns.enqueue(id, message))) {
+    if (event.type === type) {
+      return event;
+    }
+  }
+  throw new Error(`"${message.text}" ended with no ${type}.`);
+}
