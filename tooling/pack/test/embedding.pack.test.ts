@@ -1,11 +1,11 @@
 import { cpSync, globSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { BuiltPkwn, scratchDir, startVendor, writeFiles } from "@pkwn/testkit";
+import { BuiltPkwn, REPO_ROOT, startVendor, writeFiles } from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import { compile, npmInstall, projectWith, tarballOf } from "./consumer.ts";
-import { PACKAGES, packageNamed, ROOT, readJson, run } from "./workspace.ts";
+import { compile, installGlobally, projectWith, tarballOf } from "./consumer.ts";
+import { PACKAGES, packageNamed, readJson, run } from "./workspace.ts";
 
-const EXAMPLES = join(ROOT, "examples");
+const EXAMPLES = join(REPO_ROOT, "examples");
 const HEAVY = /fastify|sqlite|react|\/(ink|openai|@anthropic-ai|@google)(\/|$)/;
 
 test("the examples compile and run, with no server, database, UI or vendor's SDK installed", async () => {
@@ -32,12 +32,11 @@ test("the examples compile and run, with no server, database, UI or vendor's SDK
     ],
   });
   const gemini = await startVendor("gemini", { replies: ["That was Mog."] });
-  const prefix = scratchDir();
-  await npmInstall(prefix, "--global", tarballOf("pkwn"));
+  const pkwn = await installGlobally(tarballOf("pkwn"));
   const { cwd, env } = new BuiltPkwn({
     vendors: [claude, codex, gemini],
     env: {
-      PATH: [join(prefix, "bin"), dirname(process.execPath)].join(delimiter),
+      PATH: [dirname(pkwn), dirname(process.execPath)].join(delimiter),
       ANTHROPIC_BASE_URL: claude.baseUrl,
       OPENAI_BASE_URL: codex.baseUrl,
       GOOGLE_GEMINI_BASE_URL: gemini.baseUrl,

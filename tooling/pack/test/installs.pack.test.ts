@@ -1,9 +1,17 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { BuiltPkwn, needsProgram, scratchDir, startVendor, writeFiles } from "@pkwn/testkit";
+import {
+  BuiltPkwn,
+  needsProgram,
+  REPO_ROOT,
+  scratchDir,
+  shell,
+  startVendor,
+  writeFiles,
+} from "@pkwn/testkit";
 import { expect, test } from "vitest";
-import { npmInstall, projectWith, repositoryOfCheckout, tarballOf } from "./consumer.ts";
-import { packageNamed, ROOT, readJson, run } from "./workspace.ts";
+import { installGlobally, projectWith, repositoryOfCheckout, tarballOf } from "./consumer.ts";
+import { packageNamed, readJson, run } from "./workspace.ts";
 
 const CLI = packageNamed("pkwn");
 
@@ -19,7 +27,7 @@ async function expectMainJob(context, program) {
         expect(toolResults[0].output).toContain("sum.js");
         return { toolCalls: [{ name: "edit_file", input: edit }] };
       },
-      { toolCalls: [{ name: "shell", input: { command: `touch ${outside}; node sum.js >out` } }] },
+      { toolCalls: [shell(`touch ${outside}; node sum.js >out`)] },
       "Mended the sum.",
     ],
   });
@@ -33,15 +41,9 @@ async function expectMainJob(context, program) {
   expect(JSON.parse(await pkwn("sessions", "search", "Mended", "--json"))).toHaveLength(1);
 }
 
-async function installGlobally(tarball) {
-  const prefix = scratchDir();
-  await npmInstall(prefix, "--global", tarball);
-  return join(prefix, "bin/pkwn");
-}
-
 test("a git URL gives a pkwn that runs the main job", async (context) => {
   // The repository's root stands in for the `pkwn` package there.
-  expect(readJson(join(ROOT, "package.json")).dependencies).toEqual(CLI.dependencies);
+  expect(readJson(join(REPO_ROOT, "package.json")).dependencies).toEqual(CLI.dependencies);
   const cwd = scratchDir();
   await run("npm", ["pack", "--loglevel=error", `git+file://${repositoryOfCheckout()}`], { cwd });
   const pkwn = await installGlobally(join(cwd, readdirSync(cwd)[0]));

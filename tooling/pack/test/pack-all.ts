@@ -9,5 +9,5 @@ export default async function packAll(project) {
   const filters = PACKAGES.flatMap(({ name }) => ["--filter", name]);
   await run("pnpm", [...filters, "pack", "--pack-destination", folder]);
   project.provide("tarballs", folder);
-  return () => rmSync(folder, { recursive: true });
+  return () => rmSync(folder, { recursive: true, force: true });
 }

@@ -1,15 +1,14 @@
 import { execFile } from "node:child_process";
 import { globSync, readFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join } from "node:path";
 import { promisify } from "node:util";
-
-export const ROOT = resolve(import.meta.dirname, "../../..");
+import { REPO_ROOT } from "@pkwn/testkit";
 
 export const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
-/** Every package that would be published: its manifest, and its `folder`. */
-export const PACKAGES = globSync("*/*/package.json", { cwd: ROOT, exclude: ["node_modules"] })
-  .map((path) => ({ ...readJson(join(ROOT, path)), folder: join(ROOT, dirname(path)) }))
+/** The manifest of every package that would be published. */
+export const PACKAGES = globSync("*/*/package.json", { cwd: REPO_ROOT, exclude: ["node_modules"] })
+  .map((path) => readJson(join(REPO_ROOT, path)))
   .filter((manifest) => !manifest.private);
 
 export const packageNamed = (name) => PACKAGES.find((manifest) => manifest.name === name);
@@ -18,7 +17,7 @@ export const packageNamed = (name) => PACKAGES.find((manifest) => manifest.name 
 const { npm_config_user_agent: _, ...USER_ENV } = process.env;
 
 /** Gives stdout. A failure shows all the output. */
-export async function run(program, args, { cwd = ROOT, env = USER_ENV } = {}) {
+export async function run(program, args, { cwd = REPO_ROOT, env = USER_ENV } = {}) {
   try {
     const { stdout } = await promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 26 });
     return stdout;
