@@ -22,6 +22,12 @@ async function setUp() {
   return { telegram, chat: telegram.chat(42), send };
 }
 
+test("a report gives the turn's notices", async () => {
+  const { chat, send } = await setUp();
+  await send(ended({ text: "Fixed", notices: [{ code: "a", message: "It had no <sandbox>." }] }));
+  expect(chat.texts[0]).toContain("ℹ️ It had no <sandbox>.\n");
+});
+
 test("a long report that is cut off halfway goes on where it stopped", async () => {
   const { telegram, chat, send } = await setUp();
   const lines = Array.from(

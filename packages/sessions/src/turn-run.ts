@@ -281,13 +281,15 @@ export class TurnRun {
 
   #resultOf(end: TurnEnd): TurnResult {
     const refused = [...(end.refused ?? []), ...this.#approvals.refused, ...this.children.refused];
+    const { usage, notices } = this.#writer;
     return {
       sessionId: this.turn.sessionId,
       turnId: this.turn.id,
       ...end,
-      usage: this.#writer.usage,
+      usage,
       wallMs: this.#host.clock.now() - this.#startedAt,
       ...(refused.length > 0 && { refused }),
+      ...(notices.length > 0 && { notices }),
     };
   }
 }

@@ -7,6 +7,7 @@ import {
   type LogEntry,
   type Message,
   NO_USAGE,
+  type Notice,
   pendingCalls,
   type Usage,
 } from "@pkwn/protocol";
@@ -25,7 +26,7 @@ export interface HostEntry extends Omit<LogEntry, "events"> {
   alongside?(at: string): void;
 }
 
-/** Writes one turn to the log, in order, and keeps its history and usage at hand. */
+/** Writes one turn to the log, in order, and keeps its history, usage and notices at hand. */
 export class TurnWriter {
   /** The turn's events from before a restart. */
   readonly earlierEvents: readonly AgentEvent[];
@@ -39,7 +40,9 @@ export class TurnWriter {
     () => this.#host.journal.nextBeat(),
   );
   #history: readonly Message[];
-  #usage: Usage;
+  #usage: Usage = NO_USAGE;
+  /** By message. */
+  readonly #notices = new Map<string, Omit<Notice, "type">>();
 
   /** `onFailure` hears of each write that was lost, awaited or not. */
   constructor(host: Host, turn: StoredTurn, onFailure: (error: unknown) => void) {
@@ -53,9 +56,9 @@ export class TurnWriter {
         : host.store.events
             .after(turn.sessionId, turn.afterSeq)
             .filter((event) => event.turnId === turn.id);
-    this.#usage = this.earlierEvents
-      .filter((event) => event.type === "usage")
-      .reduce<Usage>(addUsage, NO_USAGE);
+    for (const event of this.earlierEvents) {
+      this.#tally(event);
+    }
   }
 
   get history(): readonly Message[] {
@@ -64,6 +67,10 @@ export class TurnWriter {
 
   get usage(): Usage {
     return this.#usage;
+  }
+
+  get notices(): Omit<Notice, "type">[] {
+    return [...this.#notices.values()];
   }
 
   emit(event: EventBody): void {
@@ -105,9 +112,7 @@ export class TurnWriter {
 
   #write(entry: HostEntry): Promise<void> {
     for (const event of entry.events ?? []) {
-      if (event.type === "usage") {
-        this.#usage = addUsage(this.#usage, event);
-      }
+      this.#tally(event);
     }
     const { backend } = this;
     return this.#host.journal
@@ -116,6 +121,14 @@ export class TurnWriter {
         this.#onFailure(error);
         throw error;
       });
+  }
+
+  #tally(event: EventBody): void {
+    if (event.type === "usage") {
+      this.#usage = addUsage(this.#usage, event);
+    } else if (event.type === "notice") {
+      this.#notices.set(event.message, { code: event.code, message: event.message });
+    }
   }
 
   #store(entry: HostEntry, backend: string): void {

@@ -18,13 +18,15 @@ export function reportOf(notification: Notification, sessionTitle?: string): Tel
     return textMessages(data.summary, { title: sessionTitle, sessionId });
   }
 
-  const { outcome, summary, error, refused = [], usage, wallMs } = data as TurnCloudEvent["data"];
+  const result = data as TurnCloudEvent["data"];
+  const { outcome, summary, error, refused = [], notices = [], usage, wallMs } = result;
   const tokens = `${promptTokens(usage)} tokens in, ${usage.outputTokens} out`;
   const heading = [
     `${outcome === "done" ? "✅" : "⚠️"} ${sessionTitle ?? ""}`.trim(),
     `${outcome.replace("_", " ")} after ${Math.round(wallMs / 1000)} s; ${tokens}`,
     ...(error && error.message !== summary ? [error.message] : []),
     ...new Set(refused.map(({ name, reason }) => `Refused ${name}: ${reason}`)),
+    ...notices.map(({ message }) => `ℹ️ ${message}`),
   ];
   const format = error?.message === summary ? textMessages : markdownMessages;
   return format(summary, { title: heading.join("\n"), sessionId });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { StopReason } from "../adapter.ts";
 import type { ErrorInfo } from "../errors.ts";
-import type { ApprovalRequest, Outcome } from "../events.ts";
+import type { ApprovalRequest, Notice, Outcome } from "../events.ts";
 import { IMAGE_TYPES } from "../history.ts";
 import type { Usage } from "../usage.ts";
 import { NotifyTargets } from "./subscriptions.ts";
@@ -53,6 +53,8 @@ export interface TurnResult {
   stopDetail?: string;
   /** Steps that needed an approval and did not get it. */
   refused?: ApprovalRequest[];
+  /** What the turn's `notice` events said, each once. */
+  notices?: Omit<Notice, "type">[];
   error?: ErrorInfo;
 }
 
