@@ -6,6 +6,7 @@ export function announce(store: SessionStore, turn: StoredTurn, notification: No
   const isOwnWork = turn.kind === "message" || turn.kind === "resume";
   store.outbox.add(notification, {
     standing: isOwnWork && !store.sessions.isChild(turn.sessionId),
+    muted: turn.options.mute,
     targets: turn.options.notify,
   });
 }

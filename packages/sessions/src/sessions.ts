@@ -175,8 +175,11 @@ export class Sessions {
 
   /** Carries on a turn that did not finish, ahead of the queue and with that turn's options. */
   resume(id: string, changes: TurnOptions = {}, send?: SendOptions): TurnReceipt {
-    const { approvals, timeoutMs, notify } = this.#host.store.turns.lastWorked(id)?.options ?? {};
-    const options = { approvals, timeoutMs, notify, ...changes };
+    const last = this.#host.store.turns.lastWorked(id);
+    const { approvals, timeoutMs, notify } = last?.options ?? {};
+    // Only the sender of an interrupted turn is still waiting to tell of it.
+    const mute = last?.result?.outcome === "interrupted" ? last.options.mute : undefined;
+    const options = { approvals, timeoutMs, notify, mute, ...changes };
     return this.#enqueue(id, { kind: "resume", input: NO_INPUT, options, ...send });
   }
 

@@ -8,6 +8,8 @@ const KEPT_DELIVERIES = 1000;
 export interface Audience {
   /** Whether the standing subscriptions hear of it. */
   standing: boolean;
+  /** Targets whose standing subscriptions do not. */
+  muted?: readonly NotifyTarget[];
   targets?: readonly NotifyTarget[];
 }
 
@@ -40,9 +42,9 @@ export class Outbox {
     this.#subscriptions = subscriptions;
   }
 
-  add(notification: Notification, { standing, targets = [] }: Audience): void {
+  add(notification: Notification, { standing, muted, targets = [] }: Audience): void {
     const ids = [
-      ...(standing ? this.#subscriptions.standingFor(notification.type) : []),
+      ...(standing ? this.#subscriptions.standingFor(notification.type, muted) : []),
       ...targets.map((target) => this.#subscriptions.sharedFor(target, notification.time)),
     ];
     for (const id of ids) {

@@ -1,4 +1,5 @@
 import { hash, randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import { matchesType, type NotifyTarget, type Subscription } from "@pkwn/protocol";
 import type { Database } from "./database.ts";
 
@@ -49,16 +50,18 @@ export class SubscriptionTable {
       .get(randomUUID(), json, hash("sha256", json), at) as string;
   }
 
-  /** The ids of the standing ones that want this type. */
-  standingFor(type: string): string[] {
+  /** The ids of the standing ones that want this type, apart from those of `muted` targets. */
+  standingFor(type: string, muted: readonly NotifyTarget[] = []): string[] {
     const wants = (patterns: string[]): boolean =>
       patterns.length === 0 || patterns.some((pattern) => matchesType(pattern, type));
+    const isMuted = (target: unknown): boolean =>
+      muted.some((each) => isDeepStrictEqual(each, target));
     return this.#db
-      .sql<{ id: string; filter: string }>(
-        "SELECT id, filter FROM subscriptions WHERE target_digest IS NULL",
+      .sql<Pick<SubscriptionRow, "id" | "target" | "filter">>(
+        "SELECT id, target, filter FROM subscriptions WHERE target_digest IS NULL",
       )
       .all()
-      .filter(({ filter }) => wants(JSON.parse(filter)))
+      .filter(({ target, filter }) => wants(JSON.parse(filter)) && !isMuted(JSON.parse(target)))
       .map(({ id }) => id);
   }
 

@@ -3,7 +3,7 @@ import { ConflictError, type Session } from "@pkwn/protocol";
 import { describeSession, findSession } from "../chat-session.ts";
 import type { Gateway } from "../context.ts";
 import type { Effect } from "../inbox/handle.ts";
-import { idempotencyKeyOf } from "../inbox/prompt.ts";
+import { idempotencyKeyOf, turnOptionsOf } from "../inbox/prompt.ts";
 import type { CommandCall } from "../state/schema.ts";
 import { resumeFirst } from "../turns/resume.ts";
 import type { Command } from "./command.ts";
@@ -74,11 +74,9 @@ async function switchTo(gateway: Gateway, call: CommandCall): Promise<Effect> {
 }
 
 async function resume(gateway: Gateway, { place }: CommandCall, session: Session): Promise<Effect> {
-  const receipt = await gateway.client.turns.enqueueResume(
-    session.id,
-    { approvals: "ask" },
-    { idempotencyKey: idempotencyKeyOf(gateway, place) },
-  );
+  const receipt = await gateway.client.turns.enqueueResume(session.id, turnOptionsOf(place), {
+    idempotencyKey: idempotencyKeyOf(gateway, place),
+  });
   return () => gateway.state.awaitTurn(place, receipt, 1);
 }
 

@@ -1,4 +1,4 @@
-import type { Session } from "@pkwn/protocol";
+import type { Session, TurnOptions } from "@pkwn/protocol";
 import { findSession, startSession } from "../chat-session.ts";
 import type { Gateway } from "../context.ts";
 import type { Place, Prompt } from "../state/schema.ts";
@@ -23,10 +23,15 @@ export async function submitPrompt(gateway: Gateway, prompt: Prompt): Promise<Ef
   await resumeFirst(gateway, session);
   const receipt = await client.turns.enqueue(
     session.id,
-    { text, images, approvals: "ask" },
+    { text, images, ...turnOptionsOf(prompt.place) },
     { idempotencyKey: idempotencyKeyOf(gateway, prompt.place), signal },
   );
   return () => state.awaitTurn(prompt.place, receipt);
+}
+
+/** The gateway tells the chat of its own turns, so a subscription must not tell it again. */
+export function turnOptionsOf({ chatId }: Place): TurnOptions {
+  return { approvals: "ask", mute: [{ kind: "telegram", chatId }] };
 }
 
 export function idempotencyKeyOf({ botId }: Gateway, { chatId, messageId }: Place): string {

@@ -8,7 +8,7 @@ import { TurnOptions } from "./turns.ts";
 const MAX_PROMPT_LENGTH = 100_000;
 
 /** What a schedule does, and when. */
-const ScheduleJob = TurnOptions.extend({
+const ScheduleJob = TurnOptions.omit({ mute: true }).extend({
   /** Minute, hour, day of the month, month and day of the week. */
   cron: z.string().max(1000),
   /** An IANA name. */

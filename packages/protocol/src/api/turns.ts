@@ -15,6 +15,8 @@ export const TurnOptions = z.strictObject({
   timeoutMs: z.int().min(0).optional(),
   /** Told of this turn's end, and of the approvals it waits for. */
   notify: NotifyTargets.optional(),
+  /** Targets that the sender tells of this turn itself. Their standing subscriptions skip it. */
+  mute: NotifyTargets.optional(),
 });
 export type TurnOptions = z.infer<typeof TurnOptions>;
 
