@@ -33,6 +33,7 @@ export async function startSession(
   const session = await client.sessions.create({
     ...(choices.agent === undefined && { backend: settings.backend }),
     cwd: settings.cwd,
+    followLinks: choices.cwd !== undefined,
     permission: settings.permission,
     ...choices,
     path,

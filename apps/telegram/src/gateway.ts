@@ -1,6 +1,6 @@
 import { type Locate, PkwnClient } from "@pkwn/client";
 import { type Clock, messageOf, PkwnError, systemClock } from "@pkwn/protocol";
-import { replacePrivateFile } from "@pkwn/protocol/internal";
+import { realPathOf, replacePrivateFile } from "@pkwn/protocol/internal";
 import type { Dispatcher } from "undici";
 import { BotApi } from "./bot/api.ts";
 import { deliver } from "./bot/deliver.ts";
@@ -42,7 +42,7 @@ export async function runGateway(options: GatewayOptions): Promise<void> {
   // A lane repeats its whole step after an outage, as what it had read may no longer hold.
   const client = new PkwnClient(options.daemon, { reconnectMs: 0, clock });
   const gateway: Gateway = {
-    settings,
+    settings: { ...settings, cwd: realPathOf(settings.cwd) },
     userHome,
     path,
     botId,

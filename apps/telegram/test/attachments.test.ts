@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { scratchDir } from "@pkwn/testkit";
 import { expect, test } from "vitest";
 import { saveDocument } from "../src/inbox/save-document.ts";
-import { ask, running } from "./harness.ts";
+import { ask, prepare, running, startGateway } from "./harness.ts";
 
 test("photos, albums and documents go in, and what cannot is named", async () => {
   const { chat, pkwn, vendor, telegram } = await running("Two photos", "A document");
@@ -67,4 +67,15 @@ test("a folder that was swapped for a link takes no document and no new session"
   expect(await ask(chat, "/new")).toContain("through a link");
   expect(await ask(chat, "/connect claude")).toContain("through a link");
   expect(await ask(chat, `/connect claude ${outside}`)).toContain(`in ${outside},`);
+});
+
+test("links in the gateway's own folder are followed only at its start", async () => {
+  const { chat, pkwn } = await prepare();
+  const folder = join(scratchDir({ "app/a.txt": "" }), "app");
+  await startGateway(pkwn, { env: { PKWN_TELEGRAM_CWD: folder } });
+  renameSync(folder, `${folder}.old`);
+  symlinkSync(scratchDir(), folder);
+
+  expect(await ask(chat, "Hi")).toContain("through a link");
+  expect(await ask(chat, "/new")).toContain("through a link");
 });

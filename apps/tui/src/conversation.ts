@@ -70,7 +70,7 @@ export class Conversation {
     this.#unconfirmed.clear();
     const { session, settings } = this.#store.state;
     // A terminal's agent and its `full` tier were nobody's choice for a new session.
-    const kept = session?.terminal ? defaultSettings(settings.cwd) : settings;
+    const kept = session?.terminal ? defaultSettings(settings) : settings;
     this.#store.update({ ...NO_CONVERSATION, settings: kept });
   }
 

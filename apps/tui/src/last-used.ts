@@ -9,6 +9,7 @@ const Choice = z.object({
   agent: z.string().optional(),
   model: z.string().optional(),
   cwd: z.string().optional(),
+  followLinks: z.boolean().optional(),
 });
 type Choice = z.infer<typeof Choice>;
 
@@ -30,8 +31,8 @@ export class LastUsed {
     return Choice.safeParse(this.#readAll()[this.#keyOf(cwd)]).data ?? {};
   }
 
-  remember({ backend, agent, model, cwd }: Settings): void {
-    const choice = { backend, agent, model, ...(this.#url && { cwd }) };
+  remember({ backend, agent, model, cwd, followLinks }: Settings): void {
+    const choice = { backend, agent, model, ...(this.#url && { cwd, followLinks }) };
     const all = { ...this.#readAll(), [this.#keyOf(cwd)]: choice };
     try {
       mkdirSync(this.#home, { recursive: true, mode: 0o700 });

@@ -9,7 +9,7 @@ import { Input } from "./input.ts";
 import { LastUsed } from "./last-used.ts";
 import { isSpinning, SPINNER_STEP_MS } from "./layout/activity.ts";
 import { Layout } from "./layout/layout.ts";
-import { defaultSettings } from "./settings.ts";
+import { defaultSettings, pinnedFolder } from "./settings.ts";
 import { initialState, type State } from "./state.ts";
 import { Store } from "./store.ts";
 import { watchSubagents } from "./subagents.ts";
@@ -58,8 +58,10 @@ function createApp({ daemon, env, folder, cwd }: TuiOptions): App {
   const path = isLocal ? env.PATH : undefined;
   const terminal = new Terminal();
   const lastUsed = new LastUsed(homeOf(env), folder, isLocal ? undefined : daemon.url);
-  const last = lastUsed.recall(cwd);
-  const settings = { ...last, ...defaultSettings(cwd ?? last.cwd ?? folder) };
+  const given = isLocal ? pinnedFolder(cwd ?? folder) : { cwd: cwd ?? folder };
+  const last = lastUsed.recall(given.cwd);
+  const start = cwd === undefined && last.cwd ? { ...last, cwd: last.cwd } : given;
+  const settings = { ...last, ...defaultSettings(start) };
   const store = new Store(initialState(settings, terminal.size));
   return {
     ...clients,

@@ -8,7 +8,7 @@ import { Store } from "../src/store.ts";
 
 /** A conversation with a daemon whose answers to messages never arrive. */
 function unanswered() {
-  const settings = { ...defaultSettings("/project"), backend: "mock" };
+  const settings = { ...defaultSettings({ cwd: "/project" }), backend: "mock" };
   const store = new Store(initialState(settings, { columns: 80, rows: 24 }));
   const daemon = new EventEmitter();
   const keys = [];

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import {
   type CreateScheduleBody,
+  type CreateSessionBody,
   InputError,
   type ScheduleJob,
   SessionSettings,
@@ -32,7 +33,7 @@ export function splitBody<Body extends UpdateScheduleBody>(body: Body): Parts<Bo
 /** It changes nothing, and throws an `InputError` for a schedule that could not fire. */
 export function newSchedule(
   host: Host,
-  { sessionId, ...body }: CreateScheduleBody,
+  { sessionId, followLinks, ...body }: CreateScheduleBody,
 ): StoredSchedule {
   const parts = splitBody(body);
   const job = { ...DEFAULTS, ...parts.job, cron: body.cron, prompt: body.prompt };
@@ -41,7 +42,8 @@ export function newSchedule(
   return {
     id: randomUUID(),
     job,
-    settings: sessionId === undefined ? ownSettings(host, parts.settings) : undefined,
+    settings:
+      sessionId === undefined ? ownSettings(host, { ...parts.settings, followLinks }) : undefined,
     sessionId: sessionId === undefined ? null : host.sessions.get(sessionId).id,
     createdAt: host.now(),
     nextFireAt: job.enabled ? next : null,
@@ -84,7 +86,7 @@ export function worktreeSource({ job, settings }: StoredSchedule): string | unde
   return job.worktree ? settings?.cwd : undefined;
 }
 
-function ownSettings(host: Host, { cwd, ...rest }: Partial<SessionSettings>): SessionSettings {
+function ownSettings(host: Host, { cwd, ...rest }: Partial<CreateSessionBody>): SessionSettings {
   if (cwd === undefined) {
     throw new InputError("invalid_request", "A schedule needs a cwd, or a sessionId to fire in.");
   }

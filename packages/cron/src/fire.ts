@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import {
   addUsage,
-  InputError,
   messageOf,
   NO_USAGE,
   NotFoundError,
@@ -11,6 +10,7 @@ import {
   type TurnReceipt,
   type TurnResult,
 } from "@pkwn/protocol";
+import { unmovedFolder } from "@pkwn/protocol/internal";
 import { type OpenRun, StorageError, type StoredSchedule } from "@pkwn/store";
 import type { Host } from "./options.ts";
 import { type Ending, readSchedule, recordEnd, targetsOf } from "./records.ts";
@@ -19,6 +19,7 @@ import { type Ending, readSchedule, recordEnd, targetsOf } from "./records.ts";
 const WORTH_COMPACTING_LENGTH = 4000;
 const SUMMARY_LENGTH = 500;
 const BUSY_CHECK_MS = 1000;
+const NEW_FOLDER_FIX = "give the schedule that cwd";
 const STORAGE_RETRY_MS = 30_000;
 
 export function findSession({ sessions }: Host, id: string | null): Session | undefined {
@@ -34,15 +35,6 @@ export function findSession({ sessions }: Host, id: string | null): Session | un
 
 export function isAtWork(session: Session | undefined): boolean {
   return session?.status === "running" || session?.status === "waiting";
-}
-
-/** Giving a session a folder follows links, and one that came later may be an agent's. */
-function checkUnmoved({ sessions }: Host, settings: SessionSettings): void {
-  const { cwd } = sessions.settingsAfter(settings, { cwd: settings.cwd });
-  if (cwd !== settings.cwd) {
-    const message = `The folder ${settings.cwd} now leads through a link to ${cwd}. Remove the link, or give the schedule that cwd.`;
-    throw new InputError("cwd_moved", message);
-  }
 }
 
 /**
@@ -143,12 +135,12 @@ export class Fire {
   }
 
   async #withFolderReady(settings: SessionSettings): Promise<SessionSettings> {
-    checkUnmoved(this.#host, settings);
+    unmovedFolder(settings.cwd, NEW_FOLDER_FIX);
     if (!this.#schedule.job.worktree) {
       return settings;
     }
     const inWorktree = { ...settings, cwd: await this.#prepareWorktree(settings.cwd) };
-    checkUnmoved(this.#host, inWorktree);
+    unmovedFolder(inWorktree.cwd, NEW_FOLDER_FIX);
     return inWorktree;
   }
 

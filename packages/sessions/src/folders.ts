@@ -28,7 +28,7 @@ export function realFolder(cwd: string): string {
 }
 
 /** An agent in a folder above could leave a link there, to have this session work where it cannot. */
-export function checkFolder(storedCwd: string): void {
+export function checkFolder(storedCwd: string): string {
   realFolder(storedCwd);
-  unmovedFolder(storedCwd);
+  return unmovedFolder(storedCwd);
 }

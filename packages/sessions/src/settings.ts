@@ -6,7 +6,7 @@ import {
   type UpdateSessionBody,
 } from "@pkwn/protocol";
 import { settleAgent } from "./agent-settings.ts";
-import { realFolder } from "./folders.ts";
+import { checkFolder, realFolder } from "./folders.ts";
 import type { Host } from "./options.ts";
 import { roleNamed } from "./roles.ts";
 import { checkFallback, chooseTarget } from "./targets.ts";
@@ -18,7 +18,7 @@ export function settingsOf(session: Session): SessionSettings {
 }
 
 export function newSettings(body: CreateSessionBody, host: Host): SessionSettings {
-  const { title, origin, backend, agent, model, ...given } = body;
+  const { title, origin, followLinks = true, backend, agent, model, ...given } = body;
   if (given.skills?.length && agent === undefined) {
     const message = "Skills are handed only to an agent. For a backend, put them in .pkwn/skills.";
     throw new InputError("skills_unsupported", message);
@@ -30,7 +30,7 @@ export function newSettings(body: CreateSessionBody, host: Host): SessionSetting
   const settings: SessionSettings = {
     ...given,
     ...chooseTarget({ backend, agent, model }, {}, host.drivers),
-    cwd: realFolder(given.cwd),
+    cwd: followLinks ? realFolder(given.cwd) : checkFolder(given.cwd),
     permission: given.permission ?? role?.permission ?? "edit",
     fallback,
     waitForQuota: given.waitForQuota ?? false,

@@ -53,10 +53,11 @@ async function startAfresh(
 ): Promise<string> {
   const before = await findSession(gateway, { place });
   const kept = choicesOf(before);
-  if (kept.cwd !== undefined && !isAbsolute(folder)) {
-    checkUnmoved(kept.cwd);
+  const base = kept.cwd ?? gateway.settings.cwd;
+  if (!isAbsolute(folder)) {
+    checkUnmoved(base);
   }
-  const cwd = resolve(kept.cwd ?? gateway.settings.cwd, folder);
+  const cwd = resolve(base, folder);
   const session = await startSession(gateway, place, { ...kept, ...changes, cwd });
   const wayBack = before?.lastSeq ? `\n/resume ${before.id} goes back to the last one.` : "";
   return `New session: ${describeSession(session)}.${wayBack}`;

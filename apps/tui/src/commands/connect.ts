@@ -1,16 +1,19 @@
 import { statSync } from "node:fs";
 import { shortId } from "@pkwn/client";
 import { type BackendStatus, InputError, parseModelRef } from "@pkwn/protocol";
+import { unmovedFolder } from "@pkwn/protocol/internal";
 import type { App } from "../app.ts";
 import { pick } from "../dialogs/picker.ts";
 import { resolvePath } from "../editor/paths.ts";
 import { greet } from "../greeting.ts";
-import { folderName, type Target, targetLabel } from "../settings.ts";
+import { type Folder, folderName, pinnedFolder, type Target, targetLabel } from "../settings.ts";
 import { span } from "../text/line.ts";
 import { namedAgent, pickAgent } from "./agents.ts";
 import { backendChoice, fetchBackends, findBackend } from "./backends.ts";
 import { type Command, wordsOf } from "./command.ts";
 import { ensureLogin, logIn } from "./login.ts";
+
+const FULL_PATH = /^~?\/|^~$/;
 
 const AGENTS = {
   value: { id: "agents" },
@@ -73,7 +76,7 @@ async function connect(app: App, rest: string): Promise<void> {
       "Write /connect [backend] [cwd] [model], with a folder that has spaces in quotes.";
     throw new InputError("invalid_argument", message);
   }
-  const cwd = folder === undefined ? store.state.settings.cwd : checkedFolder(app, folder);
+  const place = folder === undefined ? {} : namedFolder(app, folder);
   const target = name === undefined ? await pickTarget(app) : await namedTarget(app, name);
   if (!target) {
     return;
@@ -81,9 +84,10 @@ async function connect(app: App, rest: string): Promise<void> {
 
   startAfresh(app);
   await conversation.retarget({ ...target, ...(model && { model: modelOf(target, model) }) });
-  await conversation.configure({ cwd });
-  lastUsed.remember(store.state.settings);
-  store.say(`Connected to ${targetLabel(store.state.settings)} in ${folderName(cwd)}.`);
+  await conversation.configure(place);
+  const { settings } = store.state;
+  lastUsed.remember(settings);
+  store.say(`Connected to ${targetLabel(settings)} in ${folderName(settings.cwd)}.`);
 }
 
 /** The model may be written with its backend. */
@@ -132,13 +136,16 @@ async function pickTarget(app: App): Promise<Target | undefined> {
 }
 
 /** Another machine's folder is for its daemon to check, at the first message. */
-function checkedFolder({ localCommand, store }: App, written: string): string {
+function namedFolder({ localCommand, store }: App, written: string): Folder {
   if (!localCommand) {
-    return written;
+    return { cwd: written, followLinks: true };
+  }
+  if (!FULL_PATH.test(written)) {
+    unmovedFolder(store.state.settings.cwd, "give /connect a folder's full path");
   }
   const cwd = resolvePath(store.state.settings.cwd, written);
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError("cwd_not_found", `There is no folder ${cwd}. Create it, or name another.`);
   }
-  return cwd;
+  return pinnedFolder(cwd);
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Outcome } from "../events.ts";
 import type { Usage } from "../usage.ts";
-import { SessionSettings, UpdateSessionBody } from "./sessions.ts";
+import { CreateSessionBody, SessionSettings, UpdateSessionBody } from "./sessions.ts";
 import { TelegramChatId } from "./subscriptions.ts";
 import { TurnOptions } from "./turns.ts";
 
@@ -25,8 +25,11 @@ export type ScheduleJob = z.infer<typeof ScheduleJob>;
 export const CreateScheduleBody = ScheduleJob.extend(SessionSettings.shape)
   .partial()
   .required({ cron: true, prompt: true })
-  /** A session to fire in. Without one, the schedule needs a `cwd` and makes its own. */
-  .extend({ sessionId: z.string().optional() });
+  .extend({
+    /** A session to fire in. Without one, the schedule needs a `cwd` and makes its own. */
+    sessionId: z.string().optional(),
+    followLinks: CreateSessionBody.shape.followLinks,
+  });
 export type CreateScheduleBody = z.infer<typeof CreateScheduleBody>;
 
 /** `null` puts a field back to its default. */

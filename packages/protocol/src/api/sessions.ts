@@ -57,9 +57,12 @@ export const Session = z.object({
 });
 export type Session = z.infer<typeof Session>;
 
-export const CreateSessionBody = SessionSettings.partial()
-  .required({ cwd: true })
-  .extend({ title: Title.optional(), origin: SessionOrigin.optional() });
+export const CreateSessionBody = SessionSettings.partial().required({ cwd: true }).extend({
+  title: Title.optional(),
+  origin: SessionOrigin.optional(),
+  /** `false` for a `cwd` taken from another session: a link there came later, and is refused. */
+  followLinks: z.boolean().optional(),
+});
 export type CreateSessionBody = z.infer<typeof CreateSessionBody>;
 
 /** `null` puts a setting back to its default. */
