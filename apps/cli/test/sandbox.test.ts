@@ -105,6 +105,19 @@ test.for(["SIGTERM", "SIGKILL"])("no sandbox process outlives a %s", async (sign
   expect(readdirSync(pkwn.cwd)).toEqual(["started"]);
 });
 
+test("what a command put in a git folder is set aside after a crash", async (context) => {
+  needsSandbox(context);
+  const cwd = scratchRepo();
+  const command = "echo ../other > .git/commondir; touch started; sleep 600";
+  const { pkwn } = await start([{ toolCalls: [shell(command)] }]);
+  await pkwn.run(["dispatch", "go"], { cwd });
+  await expect.poll(() => existsSync(join(cwd, "started"))).toBe(true);
+
+  await pkwn.restartDaemon("SIGKILL");
+  const left = () => readdirSync(join(cwd, ".git")).filter((name) => name.startsWith("commondir"));
+  expect(left()).toEqual([expect.stringMatching(/^commondir\.removed-/)]);
+});
+
 test("where no sandbox can run, a session is told once what to install", async (context) => {
   const bin = scratchDir();
   symlinkSync(needsProgram(context, "git"), join(bin, "git"));

@@ -11,6 +11,7 @@ import {
   type ProcessRecord,
 } from "@pkwn/protocol";
 import { hasCode } from "@pkwn/protocol/internal";
+import { clearBannedPaths } from "./banned-paths.ts";
 import { killTree } from "./kill-tree.ts";
 import { createProcTable } from "./proc-table.ts";
 import { psTable } from "./ps-table.ts";
@@ -30,11 +31,15 @@ export interface SpawnOptions {
   env: Environment;
   /** Kills the child and all it started. */
   signal?: AbortSignal;
+  /** Real paths, absent now. What is at one when all has ended is renamed, also after a crash. */
+  bannedPaths?: readonly string[];
 }
 
 export interface Exit {
   code: number | null;
   signal: NodeJS.Signals | null;
+  /** The banned paths that held something, if any did. */
+  cleared?: string[];
 }
 
 export interface SupervisedProcess {
@@ -57,8 +62,8 @@ export interface Supervisor {
     args: readonly string[],
     options: SpawnOptions,
   ): Promise<SupervisedProcess>;
-  /** Kills what an earlier supervisor left in the ledger. */
-  reap(): Promise<void>;
+  /** Kills what an earlier supervisor left in the ledger, and gives the banned paths it cleared. */
+  reap(): Promise<string[]>;
   /** Kills every running child. */
   killAll(): Promise<void>;
 }
@@ -67,10 +72,13 @@ export function createSupervisor({ ledger, graceMs = 2000 }: SupervisorOptions =
   const table = process.platform === "linux" ? createProcTable() : psTable;
   const running = new Map<string, SupervisedProcess>();
 
-  async function end(record: ProcessRecord, ownsGroup: boolean): Promise<void> {
-    if (await killTree(record, { table, graceMs, ownsGroup })) {
+  async function end(record: ProcessRecord, ownsGroup: boolean): Promise<string[]> {
+    const isDead = await killTree(record, { table, graceMs, ownsGroup });
+    const cleared = await clearBannedPaths(record);
+    if (isDead) {
       ledger?.remove(record.tag);
     }
+    return cleared;
   }
 
   function supervise(
@@ -91,13 +99,16 @@ export function createSupervisor({ ledger, graceMs = 2000 }: SupervisorOptions =
     async function finish(): Promise<Exit> {
       await Promise.race([rootExited, killRequested.promise]);
       // On a failure the record stays in the ledger, and the next `reap` tries again.
-      await end(record, true).catch(() => child.kill("SIGKILL"));
+      const cleared = await end(record, true).catch(() => {
+        child.kill("SIGKILL");
+        return clearBannedPaths(record);
+      });
       const exit = await rootExited;
       signal?.removeEventListener("abort", requestKill);
       running.delete(record.tag);
       stdout.endSoon();
       stderr.endSoon();
-      return exit;
+      return { ...exit, ...(cleared.length > 0 && { cleared }) };
     }
 
     const exited = finish();
@@ -115,11 +126,11 @@ export function createSupervisor({ ledger, graceMs = 2000 }: SupervisorOptions =
   }
 
   return {
-    async spawn(command, args, { cwd, env, signal }): Promise<SupervisedProcess> {
+    async spawn(command, args, { cwd, env, signal, bannedPaths }): Promise<SupervisedProcess> {
       signal?.throwIfAborted();
       const tag = randomUUID();
       // The tag comes first: a crash before the pid is stored still leaves a way to the child.
-      ledger?.put({ tag });
+      ledger?.put({ tag, bannedPaths });
 
       let child: ChildProcessWithoutNullStreams;
       try {
@@ -132,7 +143,8 @@ export function createSupervisor({ ledger, graceMs = 2000 }: SupervisorOptions =
         throw spawnError(error, command, cwd);
       }
 
-      const record = { tag, pid: child.pid, startTime: table.startTimeOf(child.pid) };
+      const { pid } = child;
+      const record = { tag, bannedPaths, pid, startTime: table.startTimeOf(pid) };
       const supervised = supervise(child, record, signal);
       running.set(tag, supervised);
       try {
@@ -144,9 +156,9 @@ export function createSupervisor({ ledger, graceMs = 2000 }: SupervisorOptions =
       return supervised;
     },
 
-    async reap(): Promise<void> {
+    async reap(): Promise<string[]> {
       const orphans = ledger?.list().filter(({ tag }) => !running.has(tag)) ?? [];
-      await Promise.all(orphans.map((record) => end(record, false)));
+      return (await Promise.all(orphans.map((record) => end(record, false)))).flat();
     },
 
     async killAll(): Promise<void> {

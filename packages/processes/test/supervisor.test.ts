@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -175,4 +175,20 @@ test("a child whose pid cannot be stored is killed", async () => {
   const supervisor = createSupervisor({ ledger: { ...memoryLedger(), put } });
   await expect(supervisor.spawn("sleep", ["600"], options)).rejects.toThrow("disk full");
   expect(isRunning(pid)).toBe(false);
+});
+
+test("a banned path is renamed whole, but not through a folder that became a link", async () => {
+  const cwd = scratchDir();
+  const bannedPaths = ["made", "never", "link/theirs"].map((name) => join(cwd, name));
+  const script = "echo text > made; mkdir other; touch other/theirs; ln -s other link";
+  const child = await createSupervisor().spawn("sh", ["-c", script], {
+    ...options,
+    cwd,
+    bannedPaths,
+  });
+
+  expect((await child.exited).cleared).toEqual([join(cwd, "made")]);
+  const kept = readdirSync(cwd).find((name) => name.startsWith("made.removed-"));
+  expect(readFileSync(join(cwd, kept), "utf8")).toBe("text\n");
+  expect(readdirSync(join(cwd, "other"))).toEqual(["theirs"]);
 });

@@ -5,6 +5,8 @@ export interface ProcessRecord {
   /** Absent until the process exists. */
   pid?: number;
   startTime?: string;
+  /** Where it may leave nothing behind. */
+  bannedPaths?: readonly string[];
 }
 
 /** Where running children are written down. A write is durable when it returns. */

@@ -38,7 +38,7 @@ test("a sandbox runs nothing if the swap comes just before it starts", async (co
   const outside = join(swapForLink(dirname(cwd)), "app");
   mkdirSync(outside);
   const { status } = spawnSync(argv[0], argv.slice(1), { cwd, env, stdio: "ignore" });
-  await release();
+  release();
 
   expect(status).toBe(1);
   expect(readdirSync(outside)).toEqual([]);

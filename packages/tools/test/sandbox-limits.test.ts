@@ -102,6 +102,17 @@ test.for(["mv .git/HEAD head", "mkdir objects refs; touch HEAD", "chmod 0 .git",
   },
 );
 
+test.for([
+  "echo ../other > .git/commondir",
+  "ln -s ../made-later .git/commondir",
+  "echo ../other > .git/commondir; chmod 0 .git",
+])("a new file that git would obey is taken away: %s", async (command, context) => {
+  const { sh, cwd } = sandboxed(context);
+  git(cwd, "init", "-q");
+  expect((await sh(command)).output).toContain(`removed ${cwd}/.git/commondir`);
+  expect(readdirSync(join(cwd, ".git"))).not.toContain("commondir");
+});
+
 test("a forged .git file opens no other repository", async (context) => {
   const { sh, home, cwd } = sandboxed(context);
   git(home, "init", "-q", "other");

@@ -114,7 +114,12 @@ export function createServices(options: ServicesOptions): Services {
 
 /** Starts the work that goes on by itself. Only the daemon that holds the home may call it. */
 export async function startServices(services: Services): Promise<void> {
-  await services.supervisor.reap();
+  for (const path of await services.supervisor.reap()) {
+    services.log.warn(
+      { path },
+      "A command that a crash cut off left a file that git would obey. It was renamed",
+    );
+  }
   makePrivateFolders(services);
   rmSync(runsFolder(services.config), { recursive: true, force: true });
   services.notifier.start();

@@ -40,6 +40,7 @@ export async function verify(
     const child = await createSupervisor().spawn(program, args, {
       cwd,
       env: { ...inheritable(env, ["PATH"]), TMPDIR: temp },
+      bannedPaths: jail?.bannedPaths,
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     child.stdin.end();

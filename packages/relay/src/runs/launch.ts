@@ -75,13 +75,13 @@ export async function launch(
     const child = await options.supervisor.spawn(
       jail ? (findProgram(jailer, searchPath(options.env)) ?? jailer) : program.path,
       jail ? [...jailArgs, program.path, ...words] : words,
-      { cwd, env, signal },
+      { cwd, env, signal, bannedPaths: jail?.bannedPaths },
     );
     if (command.input !== undefined) {
       child.stdin.end(command.input);
     }
     const ended = await follow(agent, child, report, run);
-    for (const path of (await jail?.release()) ?? []) {
+    for (const path of ended.exit.cleared ?? []) {
       const message = `${agent.name} made ${path}, which git would obey. It was removed.`;
       log.emit({ type: "notice", code: "git_file_removed", message });
     }

@@ -67,10 +67,8 @@ export function createConfiner(options: SandboxOptions): Confiner {
     return {
       argv: ["bash", "-c", lease.script],
       env: { ...env, ...cacheVariables(scratch.cache, env, writablePaths), ...inner.env },
-      release(): Promise<string[]> {
-        lease.release();
-        return git.sweep();
-      },
+      bannedPaths: git.bannedPaths,
+      release: lease.release,
     };
   }
 

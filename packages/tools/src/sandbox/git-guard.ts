@@ -1,5 +1,5 @@
-import { existsSync, lstatSync } from "node:fs";
-import { mkdir, rm } from "node:fs/promises";
+import { lstatSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { isWithin } from "@pkwn/protocol";
 import { hasCode } from "@pkwn/protocol/internal";
@@ -11,8 +11,8 @@ const IN_LINKED_FOLDER = ["config.worktree", "commondir", "gitdir"];
 
 export interface GitGuard {
   readOnly: string[];
-  /** Removes such files if the command made them, and gives their paths. */
-  sweep(): Promise<string[]>;
+  /** Such files that do not exist, and must not once the command has ended. */
+  bannedPaths: string[];
 }
 
 /** Keeps the hooks and config of existing repositories as they are through one command. */
@@ -33,11 +33,7 @@ export async function guardGit(cwd: string, writable: readonly string[]): Promis
 
   return {
     readOnly: [...guarded.filter((path) => !missing.includes(path)), ...closed.filter(isExposed)],
-    async sweep(): Promise<string[]> {
-      const planted = missing.filter((path) => existsSync(path));
-      await Promise.all(planted.map((path) => rm(path, { force: true, recursive: true })));
-      return planted;
-    },
+    bannedPaths: missing,
   };
 }
 

@@ -33,8 +33,8 @@ export interface JailOptions {
 export interface Jail {
   /** Put these before the program's own words. */
   argv: [string, ...string[]];
-  /** Call it once the program has ended. Gives the files that it had to take out of git folders. */
-  release(): Promise<string[]>;
+  /** For the supervisor: the files that it may not add to git folders. */
+  bannedPaths: readonly string[];
 }
 
 /**
@@ -70,7 +70,7 @@ export async function openJail(options: JailOptions): Promise<Jail> {
   ];
   return {
     argv: ["bwrap", ...ISOLATION, ...NESTING, ...mounts, "--chdir", project, "--", ...after(check)],
-    release: async () => (await git?.sweep()) ?? [],
+    bannedPaths: git?.bannedPaths ?? [],
   };
 }
 

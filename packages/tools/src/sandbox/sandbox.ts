@@ -29,8 +29,10 @@ export interface SandboxOptions {
 export interface ConfinedCommand {
   argv: string[];
   env: Environment;
-  /** Call it once the command has ended. Gives the files that it had to take out of git folders. */
-  release(): Promise<string[]>;
+  /** For the supervisor: the files that it may not add to git folders. */
+  bannedPaths: readonly string[];
+  /** Call it once the command has ended. */
+  release(): void;
 }
 
 export interface Sandbox {

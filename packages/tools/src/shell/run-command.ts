@@ -19,17 +19,19 @@ export interface Command {
   argv: readonly string[];
   cwd: string;
   env: Environment;
+  bannedPaths?: readonly string[];
   timeoutMs: number;
   signal: AbortSignal;
 }
 
 export async function runCommand(supervisor: Supervisor, command: Command): Promise<ToolOutput> {
-  const { argv, cwd, env, timeoutMs, signal } = command;
+  const { argv, cwd, env, bannedPaths, timeoutMs, signal } = command;
   const timeout = AbortSignal.timeout(timeoutMs);
   // Without --norc, bash takes a socket on its input for a remote login and reads ~/.bashrc.
   const child = await supervisor.spawn("bash", ["--norc", "-c", LAUNCHER, "bash", ...argv], {
     cwd,
     env: { ...env, ...UNATTENDED },
+    bannedPaths,
     signal: AbortSignal.any([signal, timeout]),
   });
   child.stdin.end();
@@ -42,7 +44,11 @@ export async function runCommand(supervisor: Supervisor, command: Command): Prom
   }
   const [exit] = await Promise.all([child.exited, collect(child.stdout), collect(child.stderr)]);
 
-  const text = stripVTControlCharacters(output.text()).trimEnd();
+  const notes = (exit.cleared ?? []).map(
+    (path) => `[The sandbox removed ${path}, which changes git's config.]`,
+  );
+  const said = stripVTControlCharacters(output.text()).trimEnd();
+  const text = [said, ...notes].filter(Boolean).join("\n");
   if (signal.aborted) {
     return failure(text, "Stopped before it finished.");
   }

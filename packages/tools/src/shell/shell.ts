@@ -65,12 +65,7 @@ export function shellTool({ supervisor, env, sandbox }: ShellOptions): Tool {
     const confined = isFree ? undefined : await sandbox?.confine(input.command, cwd);
     const launch = confined ?? { argv: ["bash", "-c", "--", input.command], env };
     const running = runCommand(supervisor, { ...launch, cwd, timeoutMs, signal });
-    if (!confined) {
-      return running;
-    }
-    await Promise.allSettled([running]);
-    const removed = await confined.release();
-    return withSandboxNotes(await running, removed);
+    return confined ? withSandboxHint(await running.finally(confined.release)) : running;
   }
 
   return defineTool({
@@ -101,10 +96,12 @@ function describeAllowed(commands: readonly string[]): string {
         `pipe, redirection or variable: ${commands.join(", ")}.`;
 }
 
-function withSandboxNotes(result: ToolOutput, removed: readonly string[]): ToolOutput {
-  const notes = removed.map((path) => `[The sandbox removed ${path}, which changes git's config.]`);
-  if (result.isError && SIGNS_OF_THE_SANDBOX.test(result.output)) {
-    notes.push(SANDBOX_HINT);
-  }
-  return { ...result, output: [result.output, ...notes].join("\n") };
+function withSandboxHint(result: ToolOutput): ToolOutput {
+  return result.isError && SIGNS_OF_THE_SANDBOX.test(result.output)
+    ? {
+        ...result,
+        output: `${result.output}
+${SANDBOX_HINT}`,
+      }
+    : result;
 }
