@@ -1,9 +1,10 @@
-import { chmodSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   needsProgram,
   PKWN_BIN,
   scratchDir,
+  scratchRepo,
   startPkwn,
   startTmux,
   startVendor,
@@ -110,6 +111,45 @@ test("a script is told on stderr when only the sandbox holds its run", async (co
 
   expect(JSON.parse(stdout).data.summary).toBe("hello");
   expect(stderr).toMatch(/^\[Only the sandbox .* may run commands.*\]\n$/);
+});
+
+test("a dispatched run's notification has its notices", async (context) => {
+  const pkwn = await withStandIn(context);
+  const path = join(scratchDir(), "done.jsonl");
+  const command = "echo hello";
+  await output(pkwn, "dispatch", "--agent", "antigravity", "--notify-file", path, command);
+
+  await expect
+    .poll(() => JSON.parse(readFileSync(path, "utf8")).data)
+    .toMatchObject({ notices: [{ code: "sandbox_only", message: expect.any(String) }] });
+});
+
+test("what a run put in a git folder is taken away, also after a crash", async (context) => {
+  const pkwn = await withStandIn(context);
+  const cwd = scratchRepo();
+  const flags = ["--agent", "antigravity", "--cwd", cwd];
+  const plant = "echo ../other > .git/commondir";
+  const isPlanted = () => existsSync(join(cwd, ".git/commondir"));
+  expect((await pkwn.run(["run", ...flags, plant])).stderr).toContain("which git would obey");
+  expect(isPlanted()).toBe(false);
+
+  await output(pkwn, "dispatch", ...flags, `${plant}; sleep 600`);
+  await expect.poll(isPlanted).toBe(true);
+  await pkwn.restartDaemon("SIGKILL");
+  expect(isPlanted()).toBe(false);
+});
+
+test("a daemon that asks for no key relays only in full", async (context) => {
+  const pkwn = await withStandIn(context, { config: { allowUnauthenticatedLoopback: true } });
+  const run = async (tier) => {
+    const args = ["run", "--agent", "antigravity", "--permission", tier, "echo ran"];
+    return JSON.parse((await pkwn.run(args)).stdout).data;
+  };
+  const error = { code: "tier_not_held", message: expect.stringContaining("allowUnauth") };
+
+  expect(await run("safe")).toMatchObject({ error });
+  expect(await run("edit")).toMatchObject({ error });
+  expect(await run("full")).toMatchObject({ outcome: "done", summary: "ran" });
 });
 
 test("runs start runs with the pkwn command, down to the depth limit", async (context) => {

@@ -31,6 +31,18 @@ describe("loadConfig", () => {
     expect(load(content).port).toBe(9000);
   });
 
+  it.each([
+    [{ allowedPorts: [8787] }, true],
+    [{ allowedDomains: ["localhost"] }, true],
+    [{ allowedDomains: ["127.0.0.1:8787"] }, true],
+    [{ allowedDomains: ["[::1]"] }, true],
+    [{ allowedPorts: [5432], allowedDomains: ["default", "localhost:3000"] }, false],
+  ])("with no key asked for, is the sandbox %j refused: %s", (sandbox, isRefused) => {
+    const open = () => load(JSON.stringify({ allowUnauthenticatedLoopback: true, sandbox }));
+    (isRefused ? expect(open) : expect(open).not).toThrow(/call pkwn with no key/);
+    expect(load(JSON.stringify({ sandbox })).sandbox).toMatchObject(sandbox);
+  });
+
   it("lets the environment win, unless the variable is blank", () => {
     const config = load('{"port": 9000, "maxTurnRetries": 5}', {
       PKWN_PORT: "0\r",

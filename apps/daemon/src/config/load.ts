@@ -4,6 +4,7 @@ import { describeIssues, type Environment, InputError, messageOf } from "@pkwn/p
 import { expandPath, hasCode, homeOf } from "@pkwn/protocol/internal";
 import stripJsonComments from "strip-json-comments";
 import { applyOverrides, readVariable } from "./overrides.ts";
+import { reachesPort } from "./sandbox.ts";
 import { Settings } from "./schema.ts";
 
 export interface Config extends Settings {
@@ -25,6 +26,7 @@ export function loadConfig(env: Environment): Config {
   // Compiling a schema pays off only where it is used more than once.
   const parsed = Settings.safeParse(settings, { jitless: true });
   if (parsed.success) {
+    checkSandboxHolds(parsed.data, path);
     for (const backend of Object.values(parsed.data.backends)) {
       backend.homeDir &&= expandPath(backend.homeDir, env, home);
     }
@@ -40,6 +42,15 @@ export function loadConfig(env: Environment): Config {
     }
   }
   throw invalidConfig(`${path}: ${describeIssues(parsed.error)}`);
+}
+
+function checkSandboxHolds(settings: Settings, path: string): void {
+  const { allowUnauthenticatedLoopback, sandbox, port } = settings;
+  if (allowUnauthenticatedLoopback && sandbox.enabled && reachesPort(sandbox, port)) {
+    throw invalidConfig(
+      `${path}: A sandboxed command could call pkwn with no key. Turn allowUnauthenticatedLoopback off, or keep port ${port} out of sandbox.allowedPorts and sandbox.allowedDomains.`,
+    );
+  }
 }
 
 function readSettingsFile(path: string): unknown {

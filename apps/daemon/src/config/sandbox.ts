@@ -20,6 +20,8 @@ const Command = z
     "Write the first words of one plain command, such as git push, with no wildcard",
   );
 
+const LOOPBACK_HOST = /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/i;
+
 export const SandboxSettings = section({
   enabled: z.boolean().default(true),
   allowedDomains: z.array(Domain).default([DEFAULT_DOMAINS]),
@@ -29,3 +31,9 @@ export const SandboxSettings = section({
   allowedEnv: z.array(z.string()).default([]),
   allowCommands: z.array(Command).default([]),
 });
+
+/** Whether a sandboxed command may connect to this port of the machine's own loopback. */
+export function reachesPort(sandbox: z.infer<typeof SandboxSettings>, port: number): boolean {
+  const hosts = sandbox.allowedDomains.map((domain) => domain.replace(RegExp(`:${port}$`), ""));
+  return sandbox.allowedPorts.includes(port) || hosts.some((host) => LOOPBACK_HOST.test(host));
+}

@@ -56,6 +56,7 @@ export async function openRelay(options: OpenRelayOptions): Promise<Relay> {
     agents,
     protectedPaths: await protectedPathsOf(config, env),
     privatePaths: privatePathsOf(config, env),
+    isHostOpen: config.allowUnauthenticatedLoopback,
     writablePaths: config.sandbox.writablePaths.map((path) => expandPath(path, env)),
     scratchDir: runsFolder(config),
     catalogPath: catalog && expand(catalog),

@@ -35,6 +35,12 @@ export class Confiner {
     if (run.permission === "full") {
       return {};
     }
+    if (this.#options.isHostOpen) {
+      throw new InputError(
+        "tier_not_held",
+        `${agent.name} cannot be held to ${run.permission}: it has the network, so it could call pkwn with no key. Turn allowUnauthenticatedLoopback off, or give it full permission.`,
+      );
+    }
     const hold = run.hasShell ? "no" : agent.holds[run.permission];
     const isOff = settings.sandbox === false;
     const obstacle = isOff ? "it is turned off in config" : await this.#obstacle();

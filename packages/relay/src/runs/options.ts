@@ -33,6 +33,8 @@ export interface RelayOptions {
   protectedPaths: readonly string[];
   /** The host's own secrets, which are no agent's login. */
   privatePaths: readonly string[];
+  /** Whether the host obeys anyone on loopback. No tier below `full` can hold then. */
+  isHostOpen?: boolean;
   /** Writable in `edit`, as well as the working folder. */
   writablePaths?: readonly string[];
   /** Holds each run's own files while it lasts. It may lie inside a protected path. */
