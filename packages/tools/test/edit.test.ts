@@ -1,5 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync, truncateSync } from "node:fs";
+import {
+  chmodSync,
+  linkSync,
+  lstatSync,
+  readdirSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+} from "node:fs";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { findText } from "../src/files/replace-text.ts";
@@ -71,6 +79,18 @@ test("huge and read-only files are refused", async () => {
   chmodSync(path("locked"), 0o444);
   await expect(call("edit_file", edit("a", "b"))).rejects.toThrow("32 MiB");
   await expect(call("write_file", { path: "locked", content: "" })).rejects.toThrow("read-only");
+});
+
+test.for([
+  ["write_file", { content: "new" }],
+  ["edit_file", { old_text: "old", new_text: "new" }],
+])("%s leaves a file's other hard links as they were, and says so", async ([tool, input]) => {
+  const { output, path, read, home } = workspace({ linked: "old", single: "old" });
+  linkSync(path("linked"), `${home}/outside`);
+
+  expect(await output(tool, { path: "linked", ...input })).toContain("hard link");
+  expect(await output(tool, { path: "single", ...input })).not.toContain("hard link");
+  expect([read("linked"), read("../outside")]).toEqual(["new", "old"]);
 });
 
 test("a write swaps the file whole, keeps its mode and links, and leaves no draft", async () => {

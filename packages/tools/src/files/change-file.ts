@@ -8,11 +8,15 @@ import { unifiedDiff } from "./unified-diff.ts";
 import { writeAtomically } from "./write-atomically.ts";
 
 const MAX_BYTES = 32 * 1024 * 1024;
+/** Writing through one could change a file outside the folder, such as one in pnpm's store. */
+const LINKS_BROKEN = " It had other hard links, which keep the old content.";
 
 export interface Change {
   isNew: boolean;
   /** Absent if the file was already as asked. */
   diff?: string;
+  /** What the model must know besides, with a space before it, or nothing. */
+  remark: string;
 }
 
 /** Waits its turn at the file, and replaces the content with what `rewrite` makes of it. */
@@ -25,12 +29,13 @@ export function changeFile(
     const before = await readWhole(target);
     const after = await rewrite(before?.bytes);
     if (before?.bytes.equals(after)) {
-      return { isNew: false };
+      return { isNew: false, remark: "" };
     }
     const diff = await unifiedDiff(target.name, before?.bytes, after);
     signal.throwIfAborted();
     await writeAtomically(target, after, before?.stats);
-    return { isNew: !before, diff };
+    const wasLinked = before !== undefined && before.stats.nlink > 1;
+    return { isNew: !before, diff, remark: wasLinked ? LINKS_BROKEN : "" };
   });
 }
 

@@ -25,7 +25,7 @@ export function editFileTool(guard: PathGuard): Tool {
       async run() {
         const target = guard(context).forWriting(input.path);
         let replaced = 0;
-        const { diff } = await changeFile(target, context.signal, async (before) => {
+        const { diff, remark } = await changeFile(target, context.signal, async (before) => {
           const edited = await edit(target, before, input);
           replaced = edited.count;
           return edited.bytes;
@@ -33,7 +33,10 @@ export function editFileTool(guard: PathGuard): Tool {
         if (diff === undefined) {
           throw new PkwnError("no_change", "new_text equals old_text, so nothing changed.");
         }
-        return { output: `Edited ${target.name} (${counted(replaced, "replacement")}).`, diff };
+        return {
+          output: `Edited ${target.name} (${counted(replaced, "replacement")}).${remark}`,
+          diff,
+        };
       },
     }),
   });

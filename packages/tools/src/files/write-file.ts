@@ -14,12 +14,15 @@ export function writeFileTool(guard: PathGuard): Tool {
       async run() {
         const target = guard(context).forWriting(path);
         const bytes = Buffer.from(content);
-        const { isNew, diff } = await changeFile(target, context.signal, () => bytes);
+        const { isNew, diff, remark } = await changeFile(target, context.signal, () => bytes);
         if (diff === undefined) {
           return { output: `${target.name} already has this content.` };
         }
         const verb = isNew ? "Created" : "Overwrote";
-        return { output: `${verb} ${target.name} (${counted(bytes.length, "byte")}).`, diff };
+        return {
+          output: `${verb} ${target.name} (${counted(bytes.length, "byte")}).${remark}`,
+          diff,
+        };
       },
     }),
   });
