@@ -1,16 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type PkwnClient, UnreachableError } from "@pkwn/client";
+import type { PkwnClient } from "@pkwn/client";
 import {
   type AgentEvent,
   addUsage,
-  type Image,
   InputError,
   NotFoundError,
   type Session,
   type UpdateSessionBody,
 } from "@pkwn/protocol";
 import { defaultSettings, NO_TARGET, type Settings, settingsOf, type Target } from "./settings.ts";
-import { NO_CONVERSATION, type Outgoing, type State } from "./state.ts";
+import { NO_CONVERSATION, type State } from "./state.ts";
 import type { Store } from "./store.ts";
 import { Backlog } from "./transcript/backlog.ts";
 import { applyEvent, EMPTY_TRANSCRIPT, prepend } from "./transcript/transcript.ts";
@@ -29,21 +28,16 @@ export class Conversation {
   readonly #store: Store;
   readonly #client: PkwnClient;
   readonly #watcher: PkwnClient;
-  /** The caller's `PATH`, where the daemon is on the same machine. */
-  readonly #path: string | undefined;
   #attachment = new AbortController();
   /** Absent while a page of it is on its way, and for a while after one has failed. */
   #backlog: Backlog | undefined;
   /** The backlog whose last page failed. */
   #failing: Backlog | undefined;
-  /** By text, the keys of messages that the daemon may have stored without saying so. */
-  readonly #unconfirmed = new Map<string, string>();
 
-  constructor(store: Store, { client, watcher }: Clients, path: string | undefined) {
+  constructor(store: Store, { client, watcher }: Clients) {
     this.#store = store;
     this.#client = client;
     this.#watcher = watcher;
-    this.#path = path;
   }
 
   get hasEarlier(): boolean {
@@ -67,7 +61,6 @@ export class Conversation {
     this.#attachment.abort();
     this.#attachment = new AbortController();
     this.#backlog = undefined;
-    this.#unconfirmed.clear();
     const { session, settings } = this.#store.state;
     // A terminal's agent and its `full` tier were nobody's choice for a new session.
     const kept = session?.terminal ? defaultSettings(settings) : settings;
@@ -89,7 +82,7 @@ export class Conversation {
       transcript,
       ...(found && { scroll: { entryId: found.id, row: 0 }, toggled: new Set([found.id]) }),
     });
-    this.#attach(session);
+    this.attach(session);
   }
 
   /** Reports only the first of a run of failures. */
@@ -115,29 +108,6 @@ export class Conversation {
     }
   }
 
-  /** Resolves once the daemon has stored the message. The first one creates the session. */
-  async send(text: string, images: Image[]): Promise<void> {
-    const key = this.#unconfirmed.get(text) ?? crypto.randomUUID();
-    this.#unconfirmed.delete(text);
-    this.#changeOutgoing((all) => [...all, { key, text }]);
-    try {
-      const id = this.#store.state.session?.id ?? (await this.#create());
-      const body = { text, approvals: "ask", ...(images.length > 0 && { images }) } as const;
-      const { turnId } = await this.#client.turns.enqueue(id, body, { idempotencyKey: key });
-      this.#changeOutgoing((all) => all.map((one) => (one.key === key ? { ...one, turnId } : one)));
-    } catch (error) {
-      const hasStarted = !this.#store.state.outgoing.some((one) => one.key === key);
-      if (error instanceof UnreachableError) {
-        if (hasStarted) {
-          return;
-        }
-        this.#unconfirmed.set(text, key);
-      }
-      this.#changeOutgoing((all) => all.filter((one) => one.key !== key));
-      throw error;
-    }
-  }
-
   /** Changes the session, or what the first message will create it with. */
   async configure(change: Partial<Settings>): Promise<void> {
     const { session, settings } = this.#store.state;
@@ -158,18 +128,8 @@ export class Conversation {
     return this.configure({ ...NO_TARGET, ...target });
   }
 
-  async #create(): Promise<string> {
-    const { settings } = this.#store.state;
-    const session = await this.#client.sessions.create({
-      ...settings,
-      path: this.#path,
-      origin: "tui",
-    });
-    this.#attach(session);
-    return session.id;
-  }
-
-  #attach(session: Session): void {
+  /** Makes the session the active one, and follows it from its last event. */
+  attach(session: Session): void {
     const { signal } = this.#attachment;
     this.#store.update({ session, settings: settingsOf(session) });
     this.#refresh(session.id, signal);
@@ -193,9 +153,6 @@ export class Conversation {
         return;
       }
       this.#store.update(withEvent(this.#store.state, event));
-      if (event.type === "turn_started") {
-        this.#unconfirmed.delete(event.text);
-      }
       const givesTitle = event.type === "turn_started" && !this.#store.state.session?.title;
       if (givesTitle || event.type === "turn_ended") {
         this.#refresh(id, signal);
@@ -216,13 +173,10 @@ export class Conversation {
       () => undefined,
     );
   }
-
-  #changeOutgoing(change: (all: readonly Outgoing[]) => Outgoing[]): void {
-    this.#store.update({ outgoing: change(this.#store.state.outgoing) });
-  }
 }
 
-function withEvent({ transcript, outgoing, usage }: State, event: AgentEvent): Partial<State> {
+function withEvent(state: State, event: AgentEvent): Partial<State> {
+  const { transcript, outgoing, unconfirmed, usage } = state;
   // A turn's first event can overtake the answer that gives its id.
   const started = outgoing.find(({ turnId, text }) =>
     turnId ? turnId === event.turnId : event.type === "turn_started" && event.text === text,
@@ -230,6 +184,10 @@ function withEvent({ transcript, outgoing, usage }: State, event: AgentEvent): P
   return {
     transcript: applyEvent(transcript, event),
     outgoing: started ? outgoing.filter((one) => one !== started) : outgoing,
+    unconfirmed:
+      event.type === "turn_started"
+        ? unconfirmed.filter(({ text }) => text !== event.text)
+        : unconfirmed,
     usage: event.type === "usage" ? addUsage(usage, event) : usage,
   };
 }

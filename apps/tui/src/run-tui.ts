@@ -66,7 +66,7 @@ function createApp({ daemon, env, folder, cwd }: TuiOptions): App {
   return {
     ...clients,
     store,
-    conversation: new Conversation(store, clients, path),
+    conversation: new Conversation(store, clients),
     terminal,
     lastUsed,
     commands: COMMANDS,

@@ -20,6 +20,8 @@ export interface ConversationState {
   session: Pick<Session, "id" | "title" | "terminal"> | undefined;
   transcript: Transcript;
   outgoing: readonly Outgoing[];
+  /** Messages that the daemon may have stored without saying so. */
+  unconfirmed: readonly Outgoing[];
   usage: Usage;
   isDaemonLost: boolean;
   /** Absent while the view follows the newest rows. */
@@ -48,6 +50,7 @@ export const NO_CONVERSATION: ConversationState = {
   session: undefined,
   transcript: EMPTY_TRANSCRIPT,
   outgoing: [],
+  unconfirmed: [],
   usage: NO_USAGE,
   isDaemonLost: false,
   scroll: undefined,

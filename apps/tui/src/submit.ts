@@ -2,6 +2,7 @@ import { InputError } from "@pkwn/protocol";
 import { type App, typingFolder } from "./app.ts";
 import { ensureTarget } from "./commands/connect.ts";
 import { attachmentsOf } from "./editor/images.ts";
+import { sendMessage } from "./send.ts";
 
 /** A path such as `/etc/hosts` is not a command. */
 const COMMAND = /^\/(?<name>[a-z-]+)(?:\s+(?<rest>.*))?$/is;
@@ -51,12 +52,13 @@ export class Submissions {
   }
 
   async #send(text: string): Promise<boolean> {
-    const { conversation, store, lastUsed } = this.#app;
+    const { store, lastUsed } = this.#app;
     if (!(await ensureTarget(this.#app))) {
       return false;
     }
     const attachments = await attachmentsOf(text, typingFolder(this.#app));
-    await conversation.send(
+    await sendMessage(
+      this.#app,
       text.trimEnd().toWellFormed(),
       attachments.map(({ image }) => image),
     );

@@ -2,6 +2,7 @@ import { EventEmitter, on } from "node:events";
 import { UnreachableError } from "@pkwn/client";
 import { expect, test } from "vitest";
 import { Conversation } from "../src/conversation.ts";
+import { sendMessage } from "../src/send.ts";
 import { defaultSettings } from "../src/settings.ts";
 import { initialState } from "../src/state.ts";
 import { Store } from "../src/store.ts";
@@ -32,7 +33,8 @@ function unanswered() {
     },
   };
   const conversation = new Conversation(store, { client, watcher: client });
-  const send = (text) => expect(conversation.send(text, [])).rejects.toThrow("No answer.");
+  const send = (text) =>
+    expect(sendMessage({ store, client, conversation }, text, [])).rejects.toThrow("No answer.");
   return { store, daemon, keys, send, client, conversation };
 }
 
