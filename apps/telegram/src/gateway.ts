@@ -41,6 +41,8 @@ export async function runGateway(options: GatewayOptions): Promise<void> {
   const bot = new BotApi({ ...settings, dispatcher, clock, signal, onTokenRejected });
   // A lane repeats its whole step after an outage, as what it had read may no longer hold.
   const client = new PkwnClient(options.daemon, { reconnectMs: 0, clock });
+  // Following a turn happens unasked, and must not undo `pkwn daemon stop`.
+  const watcher = new PkwnClient(() => options.daemon(false), { reconnectMs: 0, clock });
   const gateway: Gateway = {
     settings: { ...settings, cwd: realPathOf(settings.cwd) },
     userHome,
@@ -62,7 +64,7 @@ export async function runGateway(options: GatewayOptions): Promise<void> {
     new Lanes(gateway, {
       items: () => state.bot.turns,
       laneOf: laneOfTurn,
-      handle: (turn) => followTurn(gateway, turn),
+      handle: (turn) => followTurn({ ...gateway, client: watcher }, turn),
     }),
     new Lanes(gateway, {
       items: () => state.bot.outbox,

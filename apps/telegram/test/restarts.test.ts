@@ -89,6 +89,20 @@ test("a daemon that crashed is started again for the answer that a chat awaits",
   expect(chat.texts).toEqual(["The answer"]);
 });
 
+test("a daemon that was stopped in mid-turn stays stopped until the next message", async () => {
+  const world = await running(STALLED, "First answer", "Second answer");
+  const { chat, pkwn } = world;
+  chat.say("First");
+  await chat.waitFor("Working on it");
+  await pkwn.killDaemon("SIGTERM");
+  await chat.waitFor("Waiting for the daemon");
+  expect(pkwn.pid).toBeUndefined();
+
+  chat.say("Second");
+  await settled(world);
+  expect(chat.texts).toEqual(["First answer", "Second answer"]);
+});
+
 test("a damaged state file is kept and reported, and a newer one is left alone", async () => {
   const { chat, pkwn, statePath } = await prepare();
   writeFileSync(statePath, '{"version": 2}');
