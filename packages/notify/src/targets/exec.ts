@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Readable } from "node:stream";
 import type { Supervisor } from "@pkwn/processes";
 import { type Environment, InputError } from "@pkwn/protocol";
+import { tailOf } from "@pkwn/protocol/internal";
 import which from "which";
 import { DeliveryError, type Sender, type TargetOf } from "../sender.ts";
 
@@ -50,19 +50,14 @@ export function execSender(options: ExecOptions): Sender<TargetOf<"exec">> {
       });
       child.stdin.end(`${JSON.stringify(notification)}\n`);
       child.stdout.resume();
-      const [exit, complaint] = await Promise.all([child.exited, readEnd(child.stderr)]);
+      const [exit, complaint] = await Promise.all([
+        child.exited,
+        tailOf(child.stderr, KEPT_STDERR_LENGTH),
+      ]);
       if (exit.code !== 0) {
         const ending = exit.signal ? `was killed by ${exit.signal}` : `exited with ${exit.code}`;
         throw new DeliveryError(`${target.cmd} ${ending}. ${complaint}`.trim());
       }
     },
   };
-}
-
-async function readEnd(stream: Readable): Promise<string> {
-  let end = "";
-  for await (const text of stream.setEncoding("utf8")) {
-    end = (end + text).slice(-KEPT_STDERR_LENGTH);
-  }
-  return end.trim();
 }

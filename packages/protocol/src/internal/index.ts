@@ -6,5 +6,6 @@ export { parseJson } from "./json.ts";
 export { KeyedQueue } from "./keyed-queue.ts";
 export { createPrivateFile, replacePrivateFile } from "./private-files.ts";
 export { linkTarget, realPathOf, unmovedFolder } from "./real-path.ts";
+export { readLines, tailOf } from "./streams.ts";
 export { hasCode } from "./system-errors.ts";
 export { brief, counted, describeInput, oneLine } from "./text.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { readLines } from "../programs/json-lines.ts";
+import { readLines } from "@pkwn/protocol/internal";
 import type { Agent } from "./agent.ts";
 import { flag } from "./setup.ts";
 

@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import type { Readable } from "node:stream";
-import { parseJson } from "@pkwn/protocol/internal";
+import { parseJson, readLines } from "@pkwn/protocol/internal";
 import { z } from "zod";
-import { readLines } from "../programs/json-lines.ts";
 import type { Agent, Reporter } from "./agent.ts";
 import { SHARED_SKILLS } from "./setup.ts";
 import { outputText, ToolInput } from "./streams.ts";

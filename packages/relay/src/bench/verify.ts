@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createSupervisor } from "@pkwn/processes";
 import type { Environment } from "@pkwn/protocol";
+import { tailOf } from "@pkwn/protocol/internal";
 import { openJail, sandboxStatus } from "@pkwn/tools";
 import { inheritable } from "../programs/environment.ts";
-import { tailOf } from "../programs/json-lines.ts";
 import { commandSockets } from "../runs/confinement.ts";
 import type { Task } from "./tasks.ts";
 

@@ -1,33 +1,7 @@
 import type { Readable } from "node:stream";
-import { finished } from "node:stream/promises";
-import { stripVTControlCharacters } from "node:util";
 import { wellFormedJson } from "@pkwn/adapter-kit";
 import type { SupervisedProcess } from "@pkwn/processes";
-import { PkwnError } from "@pkwn/protocol";
-import { oneLine, parseJson } from "@pkwn/protocol/internal";
-
-/** Programs echo a message's images back on one line. */
-const MAX_LINE_CHARACTERS = 128 * 1024 * 1024;
-const STDERR_TAIL_CHARACTERS = 1000;
-
-/** Lines end at LF alone: `node:readline` also ends them at U+2028, which JSON leaves unescaped. */
-export async function* readLines(stream: Readable): AsyncGenerator<string> {
-  let open = "";
-  for await (const chunk of stream.setEncoding("utf8") as AsyncIterable<string>) {
-    const [first = "", ...rest] = chunk.split("\n");
-    open += first;
-    if (open.length > MAX_LINE_CHARACTERS) {
-      throw new PkwnError("line_too_long", "The program wrote a line of more than 128 MiB.");
-    }
-    for (const next of rest) {
-      yield open;
-      open = next;
-    }
-  }
-  if (open !== "") {
-    yield open;
-  }
-}
+import { parseJson, readLines } from "@pkwn/protocol/internal";
 
 /** Each line that is JSON. Wrappers and version managers print other lines, which are passed over. */
 export async function* readJsonLines(stream: Readable): AsyncGenerator<unknown> {
@@ -37,16 +11,6 @@ export async function* readJsonLines(stream: Readable): AsyncGenerator<unknown> 
       yield value;
     }
   }
-}
-
-/** Reads the stream to its end, and gives the last of it as one line of plain text. */
-export async function tailOf(stream: Readable): Promise<string> {
-  let tail = "";
-  stream.setEncoding("utf8").on("data", (text: string) => {
-    tail = (tail + text).slice(-STDERR_TAIL_CHARACTERS);
-  });
-  await finished(stream);
-  return oneLine(stripVTControlCharacters(tail));
 }
 
 export function writeJsonLine(child: SupervisedProcess, message: object): void {

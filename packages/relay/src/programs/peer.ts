@@ -1,7 +1,8 @@
 import type { SupervisedProcess } from "@pkwn/processes";
 import { describeIssues, messageOf, PkwnError } from "@pkwn/protocol";
+import { tailOf } from "@pkwn/protocol/internal";
 import { z } from "zod";
-import { readJsonLines, tailOf, writeJsonLine } from "./json-lines.ts";
+import { readJsonLines, writeJsonLine } from "./json-lines.ts";
 
 /** How long a program has to save its thread once its input has ended. */
 const EXIT_GRACE_MS = 3000;

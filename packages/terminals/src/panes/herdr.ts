@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { connect } from "node:net";
 import { PkwnError, validate } from "@pkwn/protocol";
-import { parseJson } from "@pkwn/protocol/internal";
+import { parseJson, readLines } from "@pkwn/protocol/internal";
 import { z } from "zod";
 import type { Key, Multiplexer, Pane, PaneView } from "./multiplexer.ts";
 
@@ -109,14 +109,8 @@ async function exchange(path: string, request: object): Promise<string> {
   const socket = connect({ path, signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS) });
   try {
     socket.write(`${JSON.stringify(request)}\n`);
-    // `node:readline` would also end the line at U+2028, which JSON leaves unescaped.
-    let line = "";
-    for await (const chunk of socket.setEncoding("utf8") as AsyncIterable<string>) {
-      const [part, following] = chunk.split("\n", 2);
-      line += part;
-      if (following !== undefined) {
-        return line;
-      }
+    for await (const line of readLines(socket)) {
+      return line;
     }
     throw new PkwnError("herdr_failed", "Herdr closed the connection without an answer.");
   } finally {

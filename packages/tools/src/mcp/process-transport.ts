@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from "node:util";
 import {
   type JSONRPCMessage,
   ReadBuffer,
@@ -7,7 +6,7 @@ import {
 } from "@modelcontextprotocol/client";
 import type { SupervisedProcess } from "@pkwn/processes";
 import { messageOf } from "@pkwn/protocol";
-import { oneLine } from "@pkwn/protocol/internal";
+import { tailOf } from "@pkwn/protocol/internal";
 
 const STDERR_KEPT = 500;
 
@@ -20,7 +19,6 @@ export class ProcessTransport implements Transport {
   ending: string | undefined;
   readonly #child: SupervisedProcess;
   readonly #buffer = new ReadBuffer();
-  #stderr = "";
 
   constructor(child: SupervisedProcess) {
     this.#child = child;
@@ -29,11 +27,8 @@ export class ProcessTransport implements Transport {
   async start(): Promise<void> {
     const { stdout, stderr, exited } = this.#child;
     stdout.on("data", (bytes: Buffer) => this.#receive(bytes));
-    stderr.setEncoding("utf8").on("data", (text: string) => {
-      this.#stderr = (this.#stderr + text).slice(-STDERR_KEPT);
-    });
-    void exited.then(({ code, signal }) => {
-      const words = oneLine(stripVTControlCharacters(this.#stderr));
+    const complaint = tailOf(stderr, STDERR_KEPT).catch(() => "");
+    void Promise.all([exited, complaint]).then(([{ code, signal }, words]) => {
       this.ending ??= `It ended with ${signal ?? `exit code ${code}`}${words ? `: ${words}` : "."}`;
       this.onclose?.();
     });
