@@ -1,5 +1,6 @@
 import { isAbsolute, resolve } from "node:path";
 import { InputError, parseModelRef } from "@pkwn/protocol";
+import { expandHome } from "@pkwn/protocol/internal";
 import {
   type Choices,
   choicesOf,
@@ -41,7 +42,7 @@ async function connect(gateway: Gateway, call: CommandCall): Promise<string> {
     throw new InputError("invalid_argument", message);
   }
   const target = await targetNamed(gateway, name);
-  const path = folder.replace(/^~(?=\/|$)/, () => gateway.userHome);
+  const path = expandHome(folder, gateway.userHome);
   return startAfresh(gateway, call, { ...target, model: model ?? target.model }, path);
 }
 

@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import { shortId } from "@pkwn/client";
 import { type BackendStatus, InputError, parseModelRef } from "@pkwn/protocol";
-import { unmovedFolder } from "@pkwn/protocol/internal";
+import { expandHome, unmovedFolder } from "@pkwn/protocol/internal";
 import type { App } from "../app.ts";
 import { pick } from "../dialogs/picker.ts";
 import { resolvePath } from "../editor/paths.ts";
@@ -12,8 +13,6 @@ import { namedAgent, pickAgent } from "./agents.ts";
 import { backendChoice, fetchBackends, findBackend } from "./backends.ts";
 import { type Command, wordsOf } from "./command.ts";
 import { ensureLogin, logIn } from "./login.ts";
-
-const FULL_PATH = /^~?\/|^~$/;
 
 const AGENTS = {
   value: { id: "agents" },
@@ -140,7 +139,7 @@ function namedFolder({ localCommand, store }: App, written: string): Folder {
   if (!localCommand) {
     return { cwd: written, followLinks: true };
   }
-  if (!FULL_PATH.test(written)) {
+  if (!isAbsolute(expandHome(written))) {
     unmovedFolder(store.state.settings.cwd, "give /connect a folder's full path");
   }
   const cwd = resolvePath(store.state.settings.cwd, written);

@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
 import { readdir } from "node:fs/promises";
-import { homedir } from "node:os";
 import { basename, resolve } from "node:path";
 import { promisify } from "node:util";
+import { expandHome } from "@pkwn/protocol/internal";
 
 const MAX_PATHS = 50;
 const LISTING_LIFETIME_MS = 10_000;
@@ -11,10 +11,7 @@ const MAX_LISTING_BYTES = 64 * 2 ** 20;
 const LIST_FILES = ["-c", "core.fsmonitor=false", "ls-files", "-zco", "--exclude-standard"];
 
 export function resolvePath(folder: string, written: string): string {
-  return resolve(
-    folder,
-    written.replace(/^~(?=\/|$)/, () => homedir()),
-  );
+  return resolve(folder, expandHome(written));
 }
 
 /** Finds the paths that the start of one could mean. */

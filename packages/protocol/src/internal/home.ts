@@ -13,8 +13,10 @@ export function emptyFolderOf(home: string): string {
 
 /** No shell expands the `~` in a config or environment file. */
 export function expandPath(path: string, env: Environment, base = "."): string {
-  return resolve(
-    base,
-    path.replace(/^~(?=\/|$)/, () => env.HOME?.trim() || homedir()),
-  );
+  return resolve(base, expandHome(path, env.HOME?.trim() || undefined));
+}
+
+/** A relative path stays relative. */
+export function expandHome(path: string, userHome?: string): string {
+  return path.replace(/^~(?=\/|$)/, () => userHome ?? homedir());
 }

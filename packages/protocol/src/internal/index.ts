@@ -1,7 +1,7 @@
 // Helpers that pkwn's own packages share. They are not for embedders, and may change in any release.
 
 export { clip, createClip } from "./clip.ts";
-export { emptyFolderOf, expandPath, homeOf } from "./home.ts";
+export { emptyFolderOf, expandHome, expandPath, homeOf } from "./home.ts";
 export { parseJson } from "./json.ts";
 export { KeyedQueue } from "./keyed-queue.ts";
 export { createPrivateFile, replacePrivateFile } from "./private-files.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, relative, resolve } from "node:path";
 import { isWithin, PkwnError, type ToolContext } from "@pkwn/protocol";
-import { realPathOf, unmovedFolder } from "@pkwn/protocol/internal";
+import { expandHome, realPathOf, unmovedFolder } from "@pkwn/protocol/internal";
 import { isGitFolder } from "./git-folder.ts";
 
 /** A path that the session may use. */
@@ -48,7 +48,7 @@ export function createPathGuard(protectedPaths: readonly string[], home?: string
     }
 
     function forReading(path: string): Target {
-      const expanded = home && /^~(\/|$)/.test(path) ? home + path.slice(1) : path;
+      const expanded = home ? expandHome(path, home) : path;
       const realPath = realPathOf(resolve(cwd, expanded));
       if (isConfined && !isWithin(root, realPath)) {
         throw refusal("outside_cwd", `${path} leads outside the working folder ${cwd}`);
