@@ -1,10 +1,10 @@
 import type { TerminalPrompt, TerminalStatus, TerminalTask } from "@pkwn/protocol";
+import { describeQuestion } from "@pkwn/protocol/internal";
 
 /** A prompt in full. Like all here, it is not yet `printable`. */
 export function describePrompt(prompt: TerminalPrompt): string {
   if (prompt.kind === "question") {
-    const options = prompt.options.map((label, index) => `${index + 1}. ${label}`);
-    return [prompt.question, ...options].join("\n");
+    return describeQuestion(prompt);
   }
   const { text, call } = prompt;
   return call ? `${text}\nExactly: ${call.name} ${JSON.stringify(call.input)}` : text;

@@ -1,5 +1,6 @@
 import { type CloudEvent, cloudEvent } from "./cloud-event.ts";
-import { type AgentEvent, OUTCOMES, type Question } from "./events.ts";
+import { type AgentEvent, OUTCOMES } from "./events.ts";
+import { describeQuestion } from "./internal/text.ts";
 
 export const NOTIFICATION_TYPES = [
   ...OUTCOMES.map((outcome) => `dev.pkwn.turn.${outcome}` as const),
@@ -35,7 +36,7 @@ export function eventNotification(event: AgentEvent): Notification | undefined {
     case "approval_requested":
       return about(event, "dev.pkwn.approval.requested", `Approval needed: ${event.reason}`);
     case "question_asked":
-      return about(event, "dev.pkwn.question.asked", questionSummary(event));
+      return about(event, "dev.pkwn.question.asked", `Question: ${describeQuestion(event)}`);
     case "notice":
       return event.code === "stalled"
         ? about(event, "dev.pkwn.terminal.stalled", event.message)
@@ -49,9 +50,4 @@ function about(event: AgentEvent, type: NotificationType, summary: string): Noti
   const { type: _, at, ...fields } = event;
   const id = `${event.turnId}-${event.seq}`;
   return cloudEvent({ id, type, subject: event.sessionId, time: at, data: { summary, ...fields } });
-}
-
-function questionSummary({ question, options }: Question): string {
-  const choices = options.map((option, index) => `${index + 1}. ${option}`);
-  return [`Question: ${question}`, ...choices].join("\n");
 }

@@ -1,4 +1,5 @@
 import type { AgentEvent, TurnEnded } from "@pkwn/protocol";
+import { describeQuestion } from "@pkwn/protocol/internal";
 import {
   approvalMessages,
   type MessageOptions,
@@ -15,13 +16,11 @@ export function eventMessages(event: AgentEvent, options: MessageOptions): Teleg
   switch (event.type) {
     case "approval_requested":
       return approvalMessages(event);
-    case "question_asked": {
-      const choices = event.options.map((option, index) => `${index + 1}. ${option}`);
-      return textMessages([event.question, ...choices].join("\n"), {
+    case "question_asked":
+      return textMessages(describeQuestion(event), {
         title: "Question",
         sessionId: event.sessionId,
       });
-    }
     case "backend_switched":
       return textMessages(`Going on with ${event.to}. ${event.error.message}`, options);
     case "waiting_for_quota":

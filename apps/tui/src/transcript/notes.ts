@@ -1,4 +1,5 @@
 import type { EventBody, TurnEnded } from "@pkwn/protocol";
+import { describeQuestion } from "@pkwn/protocol/internal";
 import { formatDuration, formatTime, formatTokens } from "../text/figures.ts";
 import type { Note, Tone } from "./entry.ts";
 
@@ -26,10 +27,8 @@ export function noteFor(event: EventBody): Note | undefined {
     }
     case "notice":
       return note(event.message, "warning");
-    case "question_asked": {
-      const options = event.options.map((option, index) => `${index + 1}. ${option}`);
-      return note([event.question, ...options].join("\n"), "warning");
-    }
+    case "question_asked":
+      return note(describeQuestion(event), "warning");
     case "turn_undone":
       return note(`Undid a turn. Files restored: ${event.restoredFiles.join(", ") || "none"}.`);
     case "turn_ended":

@@ -8,4 +8,4 @@ export { createPrivateFile, replacePrivateFile } from "./private-files.ts";
 export { linkTarget, realPathOf, unmovedFolder } from "./real-path.ts";
 export { readLines, tailOf } from "./streams.ts";
 export { hasCode } from "./system-errors.ts";
-export { brief, counted, describeInput, oneLine } from "./text.ts";
+export { brief, counted, describeInput, describeQuestion, oneLine } from "./text.ts";

@@ -1,3 +1,5 @@
+import type { Question } from "../events.ts";
+
 /** Each run of white space and control characters becomes one space. */
 export function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
@@ -19,4 +21,12 @@ export function describeInput(input: Record<string, unknown>): string {
   return Object.entries(input)
     .map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
     .join("\n");
+}
+
+/** A question above its options, numbered as they are to be answered. */
+export function describeQuestion({
+  question,
+  options,
+}: Pick<Question, "question" | "options">): string {
+  return [question, ...options.map((option, index) => `${index + 1}. ${option}`)].join("\n");
 }
