@@ -40,6 +40,7 @@ test("what the daemon refuses is one line, and leaves no session behind", async 
   for (const [args, cause] of [
     [["run", "--backend", "cluade", "go"], /"cluade".*claude/],
     [["run", "--backend", "mock", "--cwd", "gone", "go"], /\/gone/],
+    [["dispatch", "--backend", "mock", "--notify-telegram", "42", "go"], /botToken/],
     [["verify", "cluade", "go"], /"cluade".*claude/],
     [["verify", "mock", "go", "gone"], /\/gone/],
     [["tail", "nothing"], /"nothing".*sessions list/],
@@ -48,6 +49,9 @@ test("what the daemon refuses is one line, and leaves no session behind", async 
   ]) {
     expectRefusal(await pkwn.run(args), cause);
   }
+  // It is within the limit until JSON escapes it.
+  const stdin = '"'.repeat(17 * 2 ** 20);
+  expectRefusal(await pkwn.run(["run", "--backend", "mock", "-"], { stdin }), /over 32 MiB/);
   expect(await json(pkwn, "sessions", "list", "--json")).toEqual([]);
 });
 

@@ -6,7 +6,8 @@ import { addWaitOptions, type WaitOptions } from "../runs/await-turn.ts";
 import { applyInputJson } from "../runs/input-json.ts";
 import { addNotifyOptions, type NotifyOptions, notifyTargets } from "../runs/notify-options.ts";
 import { readPrompt } from "../runs/prompt.ts";
-import { addSessionOptions, openSession, type SessionOptions } from "../runs/session-options.ts";
+import { sendMessage } from "../runs/send-message.ts";
+import { addSessionOptions, type SessionOptions } from "../runs/session-options.ts";
 
 interface DispatchOptions extends SessionOptions, WaitOptions, NotifyOptions {
   intent?: string;
@@ -42,15 +43,6 @@ async function dispatch(words: string[], given: DispatchOptions, command: Comman
     notify: notifyTargets(options),
   };
 
-  const client = connect();
-  const { id } = await openSession(client, options);
-  try {
-    const { turnId } = await client.turns.enqueue(id, message);
-    printJson({ sessionId: id, subagentId: id, turnId });
-  } catch (error) {
-    if (error instanceof InputError && options.session === undefined) {
-      await client.sessions.delete(id);
-    }
-    throw error;
-  }
+  const { sessionId, turnId } = await sendMessage(connect(), options, message);
+  printJson({ sessionId, subagentId: sessionId, turnId });
 }

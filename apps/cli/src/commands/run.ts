@@ -2,7 +2,8 @@ import type { Command } from "commander";
 import { connect } from "../connect.ts";
 import { addWaitOptions, awaitTurn, type WaitOptions } from "../runs/await-turn.ts";
 import { readPrompt } from "../runs/prompt.ts";
-import { addSessionOptions, openSession, type SessionOptions } from "../runs/session-options.ts";
+import { sendMessage } from "../runs/send-message.ts";
+import { addSessionOptions, type SessionOptions } from "../runs/session-options.ts";
 
 export function addRunCommand(program: Command): void {
   const command = program
@@ -18,6 +19,5 @@ async function run(words: string[], options: SessionOptions & WaitOptions): Prom
   const { timeout: timeoutMs, approvals } = options;
   const message = { text: await readPrompt(words), timeoutMs, approvals };
   const client = connect();
-  const { id } = await openSession(client, options);
-  await awaitTurn(client, () => client.turns.enqueue(id, message), options);
+  await awaitTurn(client, () => sendMessage(client, options, message), options);
 }

@@ -1,12 +1,10 @@
 import { delimiter } from "node:path";
-import type { PkwnClient } from "@pkwn/client";
 import {
   EFFORTS,
   type Effort,
   PERMISSIONS,
   type Permission,
   ROUTE_PREFERENCES,
-  type Session,
   type SessionSettings,
 } from "@pkwn/protocol";
 import { type Command, Option } from "commander";
@@ -85,15 +83,4 @@ export async function settingsOf(options: SessionOptions): Promise<Partial<Sessi
 /** Where this command's user has agents, which the daemon may have been started without. */
 export function callerPath(): string {
   return [process.env.PATH, process.env.PKWN_EXTRA_PATH].filter(Boolean).join(delimiter);
-}
-
-/** A new session, or the one that `--session` names. */
-export async function openSession(client: PkwnClient, options: SessionOptions): Promise<Session> {
-  const settings = await settingsOf(options);
-  if (options.session === undefined) {
-    const cwd = options.cwd ?? absoluteFolder(".");
-    return client.sessions.create({ ...settings, cwd, origin: "cli" });
-  }
-  const { id } = await client.sessions.resolve(options.session);
-  return client.sessions.update(id, settings);
 }
