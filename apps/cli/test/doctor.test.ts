@@ -24,6 +24,19 @@ test("a new install passes, is told what it lacks, and is left untouched", async
   expect(readdirSync(pkwn.home)).toEqual(["config.json"]);
 });
 
+test("the program of each cli route is found", async () => {
+  const names = ["claude", "codex", "gemini", "agy"];
+  const PATH = scratchDir(Object.fromEntries(names.map((name) => [name, "#!/bin/sh\n"])));
+  const paths = names.map((name) => join(PATH, name));
+  for (const path of paths) {
+    chmodSync(path, 0o755);
+  }
+
+  expect(await doctor(new BuiltPkwn(), { PATH })).toMatchObject({
+    "agent CLIs": finding("ok", paths.join(", ")),
+  });
+});
+
 test("each fault is named with its fix, and none hides another", async () => {
   const pkwn = new BuiltPkwn({ config: { backends: { codex: { route: "oauth" } } } });
   await pkwn.run(["auth", "login", "claude", "--route", "api-key"], { stdin: "a-key" });

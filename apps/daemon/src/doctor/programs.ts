@@ -1,7 +1,8 @@
 import { findProgram, searchPath } from "@pkwn/relay/programs";
 import type { Finding, Patient } from "./check.ts";
 
-const AGENT_PROGRAMS = ["claude", "codex", "gemini"];
+/** Those that a `cli` route can run. `pkwn agents` looks for the rest. */
+const AGENT_PROGRAMS = ["claude", "codex", "gemini", "agy"];
 
 export function checkPrograms({ env }: Patient): Finding[] {
   const git = findProgram("git", env.PATH ?? "");
