@@ -1,3 +1,4 @@
+import { targetName } from "@pkwn/client";
 import { NotFoundError, type Session, type SessionSettings } from "@pkwn/protocol";
 import type { Gateway } from "./context.ts";
 import type { CommandCall, Place } from "./state/schema.ts";
@@ -52,9 +53,8 @@ export function choicesOf(session: Session | undefined): Choices {
   return { backend, agent, model, cwd, permission, effort, fallback, mockAssetMode };
 }
 
-export function describeTarget({ backend, agent, model }: Session): string {
-  const who = agent === undefined ? backend : `agent/${agent}`;
-  return model === undefined ? `${who}` : `${who}:${model}`;
+export function describeTarget(session: Session): string {
+  return [targetName(session), session.model].filter(Boolean).join(":");
 }
 
 export function describeSession(session: Session): string {

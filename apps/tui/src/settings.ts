@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { targetName } from "@pkwn/client";
 import {
   type CreateSessionBody,
   formatModelRef,
@@ -35,10 +36,9 @@ export function settingsOf(session: Session): Settings {
   return { backend, agent, model, ...folder, permission, effort, mockAssetMode, fallback };
 }
 
-/** An agent's name is marked, as an agent and a backend may share one. */
-export function targetLabel({ backend, agent, model }: Target): string {
-  const name = agent === undefined ? backend : `agent/${agent}`;
-  return name === undefined ? "not connected" : formatModelRef({ backend: name, model });
+export function targetLabel(target: Target): string {
+  const backend = targetName(target);
+  return backend === undefined ? "not connected" : formatModelRef({ backend, model: target.model });
 }
 
 export function folderName(cwd: string): string {

@@ -1,4 +1,4 @@
-import type { ToolCalled } from "@pkwn/protocol";
+import type { SessionSettings, ToolCalled } from "@pkwn/protocol";
 
 /** Controls other than newline and tab, and the marks that reorder text on the screen. */
 const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
@@ -21,6 +21,14 @@ export function describeToolCall({ name, input }: Pick<ToolCalled, "name" | "inp
     (value) => typeof value === "string",
   );
   return subject ? `${name} ${subject}` : name;
+}
+
+/** Who does the work. An agent's name is marked, as an agent and a backend may share one. */
+export function targetName({
+  backend,
+  agent,
+}: Pick<SessionSettings, "backend" | "agent">): string | undefined {
+  return agent === undefined ? backend : `agent/${agent}`;
 }
 
 const AGE_UNITS = [

@@ -1,4 +1,4 @@
-import { shortId } from "@pkwn/client";
+import { shortId, targetName } from "@pkwn/client";
 import { formatModelRef, promptTokens, type Session, type Usage } from "@pkwn/protocol";
 
 /** A prefix is enough for a person, and leaves a table room for its titles. */
@@ -28,6 +28,6 @@ export function formatUsage(usage: Usage): string {
 }
 
 /** Who does a session's work. */
-export function formatTarget({ agent, backend = "", model }: Session): string {
-  return formatModelRef({ backend: agent ?? backend, model });
+export function formatTarget(session: Session): string {
+  return formatModelRef({ backend: targetName(session) ?? "", model: session.model });
 }
