@@ -18,8 +18,14 @@ function report(error: unknown): void {
   process.exitCode = exitCodeOfError(error);
 }
 
+/** commander's own `help` reads only the first word of a command such as `sessions undo`. */
+function withNestedHelp(args: readonly string[]): readonly string[] {
+  const [first, ...command] = args;
+  return first === "help" && command.length > 1 ? [...command, "--help"] : args;
+}
+
 tolerateClosedOutput();
 // Lazy chunks import this one, so an `await` at its top level would deadlock them.
 buildProgram()
-  .parseAsync(withDefaultCommand(process.argv.slice(2)), { from: "user" })
+  .parseAsync(withNestedHelp(withDefaultCommand(process.argv.slice(2))), { from: "user" })
   .catch(report);

@@ -75,6 +75,12 @@ test("bench writes rows and a routing table, which the agent auto follows", asyn
   const pkwn = await startPkwn({ config: onlyPrograms() });
   expectRefusal(await pkwn.run(["run", "--agent", "auto", "Hi"]), /Run `pkwn bench`/);
 
+  const hopeless = ["bench", "--tasks", tasks, "--classes", "review", "--adapters", "mock"];
+  expect(await pkwn.run([...hopeless, "--out-dir", scratchDir()])).toMatchObject({
+    stdout: "",
+    stderr: expect.stringContaining("No run passed"),
+  });
+
   const flags = ["--classes", "fix,review", "--adapters", "mock,qwen", "--efforts", "low"];
   await output(pkwn, "bench", "--tasks", tasks, ...flags);
   const rows = jsonLines(readFileSync(join(pkwn.home, "bench/rows.jsonl"), "utf8"));
@@ -86,6 +92,7 @@ test("bench writes rows and a routing table, which the agent auto follows", asyn
   await output(pkwn, "bench", "--tasks", tasks, "--classes", "docs", "--adapters", "mock");
   const { subject } = await json(pkwn, "run", "--agent", "auto", "--class", "fix", "Hi");
   expect(await pkwn.api(`/v1/sessions/${subject}`)).toMatchObject({ agent: "mock", effort: "low" });
+  expect(await output(pkwn, "status")).toContain("agent/mock:default");
   const unrouted = await pkwn.run(["run", "--agent", "auto", "--class", "review", "Hi"]);
   expectRefusal(unrouted, /no agent for review. Its classes: fix, docs/);
 });

@@ -31,9 +31,7 @@ test("a key from stdin serves a daemon that is running already", async () => {
   expect(code).toBe(0);
   expect(stdout + stderr).not.toContain(vendor.apiKey);
   expect(await answer(pkwn)).toBe("Hi.\n");
-  expect(await output(pkwn, "auth", "status")).toContain(
-    "claude  ready, api-key, on a key, stored key",
-  );
+  expect(await output(pkwn, "auth", "status")).toContain("claude  ready, api-key, stored key");
 });
 
 test("Sign in with ChatGPT is offered first, ends with the browser's callback, and is revoked", async () => {

@@ -78,7 +78,7 @@ test("fork, undo, compact, rm and prune change sessions", async () => {
 
   const copy = (await output(pkwn, "sessions", "fork", id)).trim();
   expect(await output(pkwn, "transcript", copy)).toContain("Wrote it.");
-  expect(await output(pkwn, "sessions", "undo", id)).toContain("Restored new.txt");
+  expect(await output(pkwn, "sessions", "undo", id)).toContain("Reverted new.txt");
   expect(existsSync(join(pkwn.cwd, "new.txt"))).toBe(false);
   expect(await output(pkwn, "sessions", "compact", copy)).toMatch(/^Compacted from \d+ to \d+/);
 

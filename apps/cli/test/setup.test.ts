@@ -16,6 +16,10 @@ test("init writes a private config once, and key gives one key", async () => {
   expect(await output(pkwn, "key")).toBe(`${pkwn.apiKey}\n`);
 });
 
+test("help reaches a command of two words", async () => {
+  expect(await output(new BuiltPkwn(), "help", "sessions", "undo")).toContain("--keep-files");
+});
+
 test("models lists those of the backends that are logged in", async () => {
   const { pkwn, vendor } = await scripted();
   const models = await output(pkwn, "models");

@@ -6,7 +6,7 @@ import { shippedFolder } from "../assets.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit-codes.ts";
 import { note, printJson } from "../output/streams.ts";
-import { printTable } from "../output/table.ts";
+import { printList } from "../output/table.ts";
 import { callerPath } from "../runs/session-options.ts";
 
 interface BenchOptions extends JsonOption {
@@ -82,12 +82,15 @@ async function bench(options: BenchOptions): Promise<void> {
     printJson(table);
     return;
   }
-  printTable(Object.entries(table.classes), {
-    CLASS: ([name]) => name,
-    AGENT: ([, best]) => best.agent,
-    EFFORT: ([, best]) => best.effort ?? "-",
-    PASSED: ([, best]) => `${best.passed} of ${best.runs}`,
-    "MEAN TIME": ([, best]) => `${(best.meanWallMs / 1000).toFixed(1)} s`,
+  printList(Object.entries(table.classes), options, {
+    columns: {
+      CLASS: ([name]) => name,
+      AGENT: ([, best]) => best.agent,
+      EFFORT: ([, best]) => best.effort ?? "-",
+      PASSED: ([, best]) => `${best.passed} of ${best.runs}`,
+      "MEAN TIME": ([, best]) => `${(best.meanWallMs / 1000).toFixed(1)} s`,
+    },
+    whenEmpty: "No run passed, so the routing table names no agent.",
   });
   note(`The rows and the routing table are in ${outDir}.`);
 }

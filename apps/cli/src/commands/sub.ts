@@ -173,5 +173,5 @@ async function log({ subId, json }: ById & JsonOption): Promise<void> {
 async function retry({ subId, eventId }: ById & { eventId?: string }): Promise<void> {
   const { client, id } = await connectToSubscription(subId);
   const { queued } = await client.subscriptions.retry(id, { eventId });
-  print(`Sending ${queued} again.`);
+  print(queued === 0 ? "Nothing is undelivered." : `Sending ${queued} again.`);
 }

@@ -26,7 +26,8 @@ export async function status({ json }: JsonOption): Promise<void> {
 
 function headline({ state, route, method, billing, account, plan }: BackendStatus): string {
   const way = method && method !== route ? `${route} (${method})` : route;
-  const parts = [state.replace("_", " "), way, billing && `on a ${billing}`, account, plan];
+  const payer = billing && route !== "api-key" && `on a ${billing}`;
+  const parts = [state.replace("_", " "), way, payer, account, plan];
   return parts.filter(Boolean).join(", ");
 }
 

@@ -52,7 +52,7 @@ async function undo(id: string, { keepFiles }: UndoBody): Promise<void> {
   const { restoredFiles } = await client.sessions.undo(session.id, { keepFiles });
   print("Took back the last turn.");
   for (const file of restoredFiles) {
-    print(`Restored ${file}`);
+    print(`Reverted ${file}`);
   }
 }
 
