@@ -1,9 +1,10 @@
 import { type Delta, describeIssues } from "@pkwn/protocol";
 import { ZodError } from "zod";
+import { eventReader } from "./event-reader.ts";
 import { DiagnosedError } from "./failures.ts";
 import { wholeCharacterDeltas } from "./reply.ts";
 import { StopWatcher } from "./stop-sequences.ts";
-import { type HttpCall, streamEvents } from "./transport.ts";
+import { type HttpCall, send } from "./transport.ts";
 import type { DraftReply, ReplyReader, WireFormat } from "./wire-format.ts";
 
 /** An image's base64 is no measure of its tokens. */
@@ -57,7 +58,10 @@ async function readUntilStop(
 
 async function readWhole(call: HttpCall, reader: ReplyReader): Promise<DraftReply> {
   try {
-    await streamEvents(call, (event) => reader.read(event));
+    await send(
+      call,
+      eventReader((event) => reader.read(event), call.signal),
+    );
   } catch (error) {
     throw error instanceof ZodError
       ? new DiagnosedError("connection_failed", `an event made no sense (${describeIssues(error)})`)
