@@ -1,4 +1,5 @@
 import { cpSync } from "node:fs";
+import { leanBuiltins } from "@pkwn/pack/builtins";
 import { thirdPartyLicences } from "@pkwn/pack/licences";
 import { defineConfig } from "rolldown";
 import manifest from "./package.json" with { type: "json" };
@@ -19,6 +20,13 @@ const groups = Object.entries(CHUNK_ROOTS).map(([name, root]) => ({
   test: (id) => id.includes(root),
 }));
 
+/** What fastify loads only for schemas that are not zod's, and for `inject`. */
+const NEVER_LOADED = [
+  "@fastify/ajv-compiler",
+  "@fastify/fast-json-stringify-compiler",
+  "light-my-request",
+];
+
 export default defineConfig({
   input: {
     main: "src/main.ts",
@@ -27,6 +35,7 @@ export default defineConfig({
   },
   platform: "node",
   plugins: [
+    leanBuiltins(),
     thirdPartyLicences(),
     {
       name: "shipped-folders",
@@ -38,12 +47,14 @@ export default defineConfig({
     },
   ],
   // Packages that carry binaries are dependencies. Everything else is bundled.
-  external: Object.keys(manifest.dependencies),
+  external: [...Object.keys(manifest.dependencies), ...NEVER_LOADED],
   transform: { define: { "process.env.NODE_ENV": '"production"' } },
   output: {
     dir: "bundle",
     format: "esm",
     cleanDir: true,
+    // Node reads it faster, and holds it in half the memory.
+    charset: "ascii",
     codeSplitting: { groups },
     comments: { jsdoc: false },
     // Less to read at each start. Names stay, for stack traces.

@@ -1,8 +1,10 @@
 #!/usr/bin/env node
 // This file runs on whatever Node the host has, so it keeps to old syntax.
-import { existsSync } from "node:fs";
 import module from "node:module";
-import { fileURLToPath } from "node:url";
+
+// An `import` of node:fs would load its streams and promises too, which takes milliseconds.
+const require = module.createRequire(import.meta.url);
+const { existsSync } = require("node:fs");
 
 const bundle = new URL("../bundle/main.js", import.meta.url);
 const checkoutNode = new URL("../../../node_modules/.bin/node", import.meta.url);
@@ -31,9 +33,10 @@ function fail(message) {
 }
 
 /** Runs the command on the Node that the checkout installed, and stands in for that process. */
-async function relaunch() {
-  const { spawn } = await import("node:child_process");
-  const { constants } = await import("node:os");
+function relaunch() {
+  const { spawn } = require("node:child_process");
+  const { constants } = require("node:os");
+  const { fileURLToPath } = require("node:url");
   const child = spawn(fileURLToPath(checkoutNode), process.argv.slice(1), {
     env: { ...process.env, PKWN_RELAUNCHED: "1" },
     stdio: ["inherit", "inherit", "inherit", "ipc"],

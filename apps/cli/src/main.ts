@@ -25,7 +25,6 @@ function withNestedHelp(args: readonly string[]): readonly string[] {
 }
 
 tolerateClosedOutput();
+const args = withNestedHelp(withDefaultCommand(process.argv.slice(2)));
 // Lazy chunks import this one, so an `await` at its top level would deadlock them.
-buildProgram()
-  .parseAsync(withNestedHelp(withDefaultCommand(process.argv.slice(2))), { from: "user" })
-  .catch(report);
+buildProgram(args[0]).parseAsync(args, { from: "user" }).catch(report);

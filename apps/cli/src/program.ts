@@ -57,14 +57,22 @@ const COMMAND_GROUPS: readonly ((program: Command) => void)[] = [
   addDoctorCommand,
 ];
 
-export function buildProgram(): Command {
+/** Declaring all commands takes milliseconds, which those that scripts wait for are spared. */
+const BUILT_ALONE = new Map([
+  ["run", addRunCommand],
+  ["daemon", addDaemonCommands],
+]);
+
+/** Without `commandName`, it has every command. */
+export function buildProgram(commandName = ""): Command {
+  const alone = BUILT_ALONE.get(commandName);
   const program = new Command("pkwn")
     .description("An always-on daemon for coding agents.")
     .version(VERSION)
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({ outputError: (message) => warn(message.replace(/^error: /, "")) });
-  for (const addCommands of COMMAND_GROUPS) {
+  for (const addCommands of alone ? [alone] : COMMAND_GROUPS) {
     addCommands(program);
   }
   return program;

@@ -109,7 +109,7 @@ async function start(env: Environment, pace: Pace, cleanup: Cleanup): Promise<Da
   services.runTokens.url = info.url;
   await startServices(services);
   started.resolve();
-  replacePrivateFile(infoPath, `${JSON.stringify(info)}\n`);
+  replacePrivateFile(infoPath, `${JSON.stringify(info)}\n`, { flush: false });
   log.info({ url: info.url, version: VERSION }, "Listening");
   return info;
 }

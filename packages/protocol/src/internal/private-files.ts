@@ -2,15 +2,18 @@ import { randomUUID } from "node:crypto";
 import { linkSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { hasCode } from "./system-errors.ts";
 
-/** Readers see the old file or the new one, never a part. */
-export function replacePrivateFile(path: string, text: string): void {
-  publish(path, text, renameSync);
+/**
+ * Readers see the old file or the new one, never a part. One that means nothing after a reboot need
+ * not wait for the disk: pass `flush: false`.
+ */
+export function replacePrivateFile(path: string, text: string, { flush = true } = {}): void {
+  publish(path, text, flush, renameSync);
 }
 
 /** Of several processes that try at once, one gets `true`, and all then read its whole text. */
 export function createPrivateFile(path: string, text: string): boolean {
   try {
-    publish(path, text, linkSync);
+    publish(path, text, true, linkSync);
     return true;
   } catch (error) {
     if (hasCode(error, "EEXIST")) {
@@ -20,10 +23,15 @@ export function createPrivateFile(path: string, text: string): boolean {
   }
 }
 
-function publish(path: string, text: string, place: (from: string, to: string) => void): void {
+function publish(
+  path: string,
+  text: string,
+  flush: boolean,
+  place: (from: string, to: string) => void,
+): void {
   const draft = `${path}.${randomUUID()}.tmp`;
   try {
-    writeFileSync(draft, text, { mode: 0o600, flush: true });
+    writeFileSync(draft, text, { mode: 0o600, flush });
     place(draft, path);
   } finally {
     rmSync(draft, { force: true });
