@@ -3,6 +3,7 @@ import {
   type Decision,
   type DriverEvent,
   extendHistory,
+  type LogEntry,
   type Message,
   type ThreadState,
   type TurnLog,
@@ -21,17 +22,21 @@ export function createMemoryLog(options: MemoryLogOptions = {}): TurnLog {
   const { onEvent, approve } = options;
   let history = options.history ?? [];
   let thread: ThreadState | undefined;
+
+  function append(entry: LogEntry): void {
+    history = entry.messages ? extendHistory(history, entry.messages) : history;
+    thread = entry.thread ?? thread;
+    for (const event of entry.events ?? []) {
+      onEvent?.(event);
+    }
+  }
+
   return {
     history: () => history,
     thread: () => thread,
     emit: (event) => onEvent?.(event),
-    async commit(entry): Promise<void> {
-      history = entry.messages ? extendHistory(history, entry.messages) : history;
-      thread = entry.thread ?? thread;
-      for (const event of entry.events ?? []) {
-        onEvent?.(event);
-      }
-    },
+    append,
+    commit: async (entry) => append(entry),
     approve: async (request) => (await approve?.(request)) ?? "deny",
     beforeChange: () => Promise.resolve(),
   };

@@ -7,7 +7,7 @@ import { isOverflow, type RequestOptions, requestWithRetries } from "./request.t
 /** Each overflow shrinks the history by more than half, so few are ever needed. */
 const MAX_OVERFLOWS = 8;
 
-/** Gets and commits the model's next reply, compacting the history first where it must. */
+/** Gets and logs the model's next reply, compacting the history first where it must. */
 export async function takeStep(
   options: RequestOptions,
   turn: Turn,
@@ -29,7 +29,7 @@ export async function takeStep(
         log.emit(delta);
       });
       window.noteAccepted(reply.usage);
-      return await commitReply(turn, reply, window.tokens);
+      return logReply(turn, reply, window.tokens);
     } catch (error) {
       if (files.leaveOutAfter(error)) {
         return takeStep(options, turn, window, files);
@@ -61,16 +61,13 @@ export async function takeClientStep(options: RequestOptions, turn: Turn): Promi
   const { log, model, effort, sessionId, modelMode } = turn;
   const request = { effort, ...modelMode, model, messages: log.history(), cacheKey: sessionId };
   const reply = await requestWithRetries(options, turn, request, (delta) => log.emit(delta));
-  return commitReply(turn, reply, options.adapter.describeModel(model).contextTokens);
+  return logReply(turn, reply, options.adapter.describeModel(model).contextTokens);
 }
 
-async function commitReply(
-  turn: Turn,
-  reply: ModelReply,
-  contextTokens: number,
-): Promise<ModelReply> {
+/** It shares a commit with what follows: the start of its calls, or the end of the turn. */
+function logReply(turn: Turn, reply: ModelReply, contextTokens: number): ModelReply {
   const { message, usage } = reply;
-  await turn.log.commit({
+  turn.log.append({
     messages: [message.usage ? message : { ...message, usage }],
     events: [{ type: "usage", ...usage, contextTokens }],
   });

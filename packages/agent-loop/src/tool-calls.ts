@@ -30,7 +30,7 @@ const STOPPED_BEFORE = "Not run: the turn was stopped.";
 const STOPPED_DURING = "The turn was stopped while this ran. It may have done part of its work.";
 
 /**
- * Runs one step's calls side by side, commits their results, and returns them in call order.
+ * Runs one step's calls side by side, logs their results, and returns them in call order.
  *
  * Every call gets a result, also on abort, except one whose `log.approve` rejects. That one stays
  * pending, to be asked again after a restart, and the rejection is passed on once the rest end.
@@ -116,7 +116,8 @@ async function run(turn: Turn, ready: readonly ReadyCall[]): Promise<ToolMessage
   return allEnded(
     ready.map(async (started) => {
       const { message, event } = records(await perform(started, signal));
-      await log.commit({ messages: [message], events: [event] });
+      // The next request need not wait for the disk, as repeating it does no harm.
+      log.append({ messages: [message], events: [event] });
       return message;
     }),
   );

@@ -13,7 +13,7 @@ import { runToolCalls } from "./tool-calls.ts";
 
 /**
  * Carries a turn on from the end of its history: pending calls, a reply, its calls, and so on.
- * `takeStep` gets the model's next reply and commits it.
+ * `takeStep` gets the model's next reply and logs it.
  */
 export async function runSteps(
   turn: Turn,

@@ -53,11 +53,11 @@ export function makeTurn({ history = [userMessage("go")], approve, log: override
   const commits = [];
   const abort = new AbortController();
   const memory = createMemoryLog({ history, approve, onEvent: (event) => events.push(event) });
-  function commit(entry) {
+  function append(entry) {
     commits.push(entry);
-    return memory.commit(entry);
+    memory.append(entry);
   }
-  const log = { ...memory, commit, ...overrides };
+  const log = { ...memory, append, commit: async (entry) => append(entry), ...overrides };
   const ids = { sessionId: "s", turnId: "t", cwd: "/", permission: "edit", model: "m" };
   const turn = { ...ids, system: "system", tools: [echo], signal: abort.signal, log, ...rest };
   const ofType = (type) => events.filter((event) => event.type === type);

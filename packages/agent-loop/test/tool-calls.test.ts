@@ -39,7 +39,8 @@ it("snapshots, then commits the start, then runs a changing tool; a safe one nee
     tools: [echo, tool("write", () => ({ run }), "edit")],
     log: {
       beforeChange: () => later("snapshot"),
-      commit: (entry) => later(entry.startedCalls ? "start" : "result"),
+      commit: () => later("start"),
+      append: () => order.push("result"),
     },
   });
   await runToolCalls(turn, [call("a")]);

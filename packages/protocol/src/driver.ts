@@ -22,11 +22,16 @@ export type ThreadState = Readonly<Record<string, unknown>>;
 
 /** A driver's only way to the session. */
 export interface TurnLog {
-  /** What the next request is built from, with everything committed so far. */
+  /** What the next request is built from, with every entry given so far. */
   history(): readonly Message[];
   thread(): ThreadState | undefined;
   /** Reports an event without waiting for the disk. Order is kept, also against `commit`. */
   emit(event: DriverEvent): void;
+  /**
+   * The same for a whole entry, where no side effect depends on its being stored. If the disk
+   * refuses it, the turn's signal aborts.
+   */
+  append(entry: LogEntry): void;
   /** Resolves once the entry would survive a crash. It works after the turn's signal aborts too. */
   commit(entry: LogEntry): Promise<void>;
   /**

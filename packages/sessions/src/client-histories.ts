@@ -6,7 +6,7 @@ import {
   type Session,
   toolCallsOf,
 } from "@pkwn/protocol";
-import type { HistoryMark, StoredTurn } from "@pkwn/store";
+import type { HistoryMark, SessionStore, StoredTurn } from "@pkwn/store";
 import { forkSession } from "./fork.ts";
 import { firstDigest, type HistoryDigest, type Matching, nextDigest } from "./history-digest.ts";
 import type { Host, TurnId } from "./options.ts";
@@ -26,6 +26,7 @@ export interface Placement {
  */
 export class ClientHistories {
   readonly #host: Host;
+  readonly #unstoredMarks: { turn: TurnId; digest: string }[] = [];
 
   constructor(host: Host) {
     this.#host = host;
@@ -45,7 +46,7 @@ export class ClientHistories {
       }
     }
     for (const answer of answers.reverse()) {
-      const marks = this.#host.store.marks.withDigest(answer.digest);
+      const marks = this.#marks().withDigest(answer.digest);
       const mark = marks.find((candidate) => this.#standsAt(candidate)) ?? marks[0];
       if (mark) {
         return { session: this.#goOnFrom(mark), messages: messages.slice(answer.end), digest };
@@ -56,7 +57,7 @@ export class ClientHistories {
 
   /** For a client that names an answer and sends only what follows. Nothing if there is none. */
   placeAfter(turn: TurnId, messages: readonly Message[]): Placement | undefined {
-    const mark = this.#host.store.marks.ofTurn(turn.sessionId, turn.turnId);
+    const mark = this.#marks().ofTurn(turn.sessionId, turn.turnId);
     if (!mark) {
       return undefined;
     }
@@ -67,19 +68,40 @@ export class ClientHistories {
     return { session: this.#goOnFrom(mark), messages: named, digest };
   }
 
-  /** Records what the client was given as a turn's answer, so that `place` knows it again. */
-  remember(turn: TurnId, digest: HistoryDigest, shown: readonly AssistantBlock[]): Promise<void> {
-    const { journal, store } = this.#host;
+  /**
+   * Records what the client was given as a turn's answer, so that `place` knows it again. The
+   * answer need not wait for the disk: a lost mark only makes the client's next request a new session.
+   */
+  remember(turn: TurnId, digest: HistoryDigest, shown: readonly AssistantBlock[]): void {
+    const { journal, onError } = this.#host;
     const next = nextDigest(digest, { role: "assistant", content: [...shown] });
-    return journal.commit(turn.sessionId, () =>
-      store.marks.put(turn.sessionId, turn.turnId, next.value),
-    );
+    this.#unstoredMarks.push({ turn, digest: next.value });
+    const stored = journal.commit(() => {
+      this.#storeMarks();
+      return [];
+    });
+    stored.catch((error: unknown) => onError?.(error));
   }
 
   /** The last message of a turn, if that is the model's. */
   answerOf({ sessionId, turnId }: TurnId): AssistantMessage | undefined {
     const message = this.#host.store.messages.lastOfTurn({ sessionId, id: turnId });
     return message?.role === "assistant" ? message : undefined;
+  }
+
+  /** A client's next request may come before the tick's commit. */
+  #marks(): SessionStore["marks"] {
+    const { store } = this.#host;
+    if (this.#unstoredMarks.length > 0) {
+      store.transaction(() => this.#storeMarks());
+    }
+    return store.marks;
+  }
+
+  #storeMarks(): void {
+    for (const { turn, digest } of this.#unstoredMarks.splice(0)) {
+      this.#host.store.marks.put(turn.sessionId, turn.turnId, digest);
+    }
   }
 
   #standsAt({ sessionId, turnId }: HistoryMark): boolean {

@@ -1,17 +1,19 @@
 import { randomUUID } from "node:crypto";
 import type { CreateSessionBody, Session, SessionSettings } from "@pkwn/protocol";
+import type { NewSession } from "@pkwn/store";
 import { findFolder } from "./folders.ts";
 import { getSession } from "./lookup.ts";
 import type { Host } from "./options.ts";
 import { newSettings } from "./settings.ts";
 import { checkWithinParent } from "./subagents/rights.ts";
 
-export function createSession(host: Host, body: CreateSessionBody, parent?: Session): Session {
+/** Checks the body, and stores nothing. */
+export function newSession(host: Host, body: CreateSessionBody, parent?: Session): NewSession {
   const settings = newSettings(body, host);
   if (parent) {
     checkWithinParent(settings, parent);
   }
-  const session = {
+  return {
     id: randomUUID(),
     title: body.title ?? "",
     origin: body.origin ?? "api",
@@ -19,6 +21,10 @@ export function createSession(host: Host, body: CreateSessionBody, parent?: Sess
     settings,
     createdAt: host.now(),
   };
+}
+
+export function createSession(host: Host, body: CreateSessionBody, parent?: Session): Session {
+  const session = newSession(host, body, parent);
   host.store.transaction(() => host.store.sessions.insert(session));
   return getSession(host, session.id);
 }

@@ -1,6 +1,6 @@
 import { hash, randomUUID } from "node:crypto";
 import { ConflictError, type Session, type TurnReceipt } from "@pkwn/protocol";
-import type { NewTurn, TurnInput } from "@pkwn/store";
+import type { NewTurn, TurnInput, TurnKind } from "@pkwn/store";
 import { checkFolder } from "./folders.ts";
 import type { Host } from "./options.ts";
 import { titleFrom } from "./title.ts";
@@ -11,6 +11,10 @@ const MAX_QUEUED = 1000;
 export const NO_INPUT: TurnInput = { text: "", messages: [] };
 
 export type TurnRequest = Pick<NewTurn, "kind" | "input" | "options" | "idempotencyKey">;
+
+export function kindOf(input: TurnInput): TurnKind {
+  return input.modelMode ? "model" : "message";
+}
 
 function digestOf({ kind, input }: TurnRequest): string {
   return hash("sha256", JSON.stringify([kind, input]));

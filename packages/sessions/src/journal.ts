@@ -1,13 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AgentEvent } from "@pkwn/protocol";
 import type { SessionStore } from "@pkwn/store";
+import { Follower } from "./follower.ts";
 
-const EVENTS_PER_READ = 500;
 const BEAT_MS = 25;
 
+/** It is told the commit's time, and gives the events that it appended. */
+type Write = (at: string) => AgentEvent[];
+
 interface Batch {
-  writes: (() => void)[];
-  sessionIds: Set<string>;
+  writes: Write[];
   committed: Promise<void>;
 }
 
@@ -18,25 +20,26 @@ export interface FollowOptions {
 }
 
 /**
- * Commit, then show. All sessions' writes of one tick share a transaction, and followers read only
- * from the store: they see nothing that a crash could lose, and a slow one costs no memory.
+ * Commit, then show. All sessions' writes of one tick share a transaction, and followers hear of
+ * their events only after it: they see nothing that a crash could lose.
  */
 export class Journal {
   readonly #store: SessionStore;
-  readonly #followers = new Map<string, Set<() => void>>();
+  readonly #now: () => string;
+  readonly #followers = new Map<string, Set<Follower>>();
   #batch: Batch | undefined;
   #beat: Promise<void> | undefined;
   #closed = false;
 
-  constructor(store: SessionStore) {
+  constructor(store: SessionStore, now: () => string) {
     this.#store = store;
+    this.#now = now;
   }
 
   /** Runs `write` in the next transaction, after the writes given before it. */
-  commit(sessionId: string, write: () => void): Promise<void> {
+  commit(write: Write): Promise<void> {
     this.#batch ??= this.#openBatch();
     this.#batch.writes.push(write);
-    this.#batch.sessionIds.add(sessionId);
     return this.#batch.committed;
   }
 
@@ -54,46 +57,30 @@ export class Journal {
     afterSeq: number,
     { signal, until }: FollowOptions = {},
   ): AsyncGenerator<AgentEvent[]> {
-    let seq = afterSeq;
-    let isOver = false;
-    let news = Promise.withResolvers<void>();
-    const wake = (): void => news.resolve();
-    const finish = (): void => {
-      isOver = true;
-      wake();
-    };
-    until?.then(finish, finish);
-    signal?.addEventListener("abort", wake);
-    const unsubscribe = this.#subscribe(sessionId, wake);
+    const follower = new Follower(this.#store, sessionId, afterSeq);
+    until?.then(follower.finish, follower.finish);
+    signal?.addEventListener("abort", follower.finish);
+    const unsubscribe = this.#subscribe(sessionId, follower);
 
     try {
       while (!signal?.aborted && !this.#closed) {
-        news = Promise.withResolvers();
-        const isLastRead = isOver || !this.#followers.has(sessionId);
-        const events = this.#store.events.after(sessionId, seq, EVENTS_PER_READ);
-        const newest = events.at(-1);
-        if (newest) {
-          seq = newest.seq;
-          yield events;
-        }
-        if (events.length === EVENTS_PER_READ) {
-          continue;
-        }
-        if (isLastRead) {
+        const events = await follower.next();
+        if (events.length === 0 || signal?.aborted) {
           return;
         }
-        await news.promise;
+        yield events;
       }
     } finally {
       unsubscribe();
-      signal?.removeEventListener("abort", wake);
+      signal?.removeEventListener("abort", follower.finish);
     }
   }
 
   /** Ends the followers of a session that is gone. */
   dismiss(sessionId: string): void {
-    this.#wake(sessionId);
-    this.#followers.delete(sessionId);
+    for (const follower of this.#followers.get(sessionId) ?? []) {
+      follower.finish();
+    }
   }
 
   /** Lets followers read what was committed last, then ends them. */
@@ -107,41 +94,30 @@ export class Journal {
   }
 
   #openBatch(): Batch {
+    const writes: Write[] = [];
     const tick = new Promise(setImmediate);
-    const batch: Batch = {
-      writes: [],
-      sessionIds: new Set(),
-      committed: tick.then(() => this.#flush(batch)),
-    };
-    return batch;
+    return { writes, committed: tick.then(() => this.#flush(writes)) };
   }
 
-  #flush(batch: Batch): void {
+  #flush(writes: readonly Write[]): void {
     this.#batch = undefined;
-    this.#store.transaction(() => {
-      for (const write of batch.writes) {
-        write();
+    const at = this.#now();
+    const stored = this.#store.transaction(() => writes.flatMap((write) => write(at)));
+    for (const [sessionId, events] of Map.groupBy(stored, (event) => event.sessionId)) {
+      for (const follower of this.#followers.get(sessionId) ?? []) {
+        follower.hand(events);
       }
-    });
-    for (const sessionId of batch.sessionIds) {
-      this.#wake(sessionId);
     }
   }
 
-  #subscribe(sessionId: string, wake: () => void): () => void {
+  #subscribe(sessionId: string, follower: Follower): () => void {
     const followers = this.#followers.get(sessionId) ?? new Set();
-    this.#followers.set(sessionId, followers.add(wake));
+    this.#followers.set(sessionId, followers.add(follower));
     return () => {
-      followers.delete(wake);
+      followers.delete(follower);
       if (followers.size === 0) {
         this.#followers.delete(sessionId);
       }
     };
-  }
-
-  #wake(sessionId: string): void {
-    for (const wake of this.#followers.get(sessionId) ?? []) {
-      wake();
-    }
   }
 }

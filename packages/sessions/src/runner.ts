@@ -3,7 +3,7 @@ import { StorageError, type TurnKey } from "@pkwn/store";
 import type { Host } from "./options.ts";
 import { interrupted } from "./stop-cause.ts";
 import { subagentTools } from "./subagents/tools.ts";
-import { TurnRun } from "./turn-run.ts";
+import { TurnRun, type TurnRunOptions } from "./turn-run.ts";
 
 const STORAGE_RETRY_MS = 3000;
 
@@ -68,10 +68,15 @@ export class Runner {
     const { store } = this.#host;
     const turn = store.turns.next(sessionId);
     const session = turn && store.sessions.get(sessionId);
-    if (!session) {
-      return;
+    if (session) {
+      this.begin({ session, turn });
     }
-    const run = new TurnRun(this.#host, this, session, turn);
+  }
+
+  /** Starts this turn, in a session where none is under way. */
+  begin(options: TurnRunOptions): void {
+    const { sessionId } = options.turn;
+    const run = new TurnRun(this.#host, this, options);
     const finished = this.#see(run).catch((error: unknown) => {
       this.#active.delete(sessionId);
       this.abandon(sessionId, error);

@@ -30,7 +30,8 @@ import {
 import type { TurnInput } from "@pkwn/store";
 import { ClientHistories } from "./client-histories.ts";
 import { createSession, createTerminalSession, type TerminalSessionBody } from "./create.ts";
-import { enqueue, NO_INPUT, repeatedTurn, type TurnRequest } from "./enqueue.ts";
+import { enqueue, kindOf, NO_INPUT, repeatedTurn, type TurnRequest } from "./enqueue.ts";
+import { startInNewSession } from "./first-turn.ts";
 import { findFolder } from "./folders.ts";
 import { forkSession } from "./fork.ts";
 import { Journal } from "./journal.ts";
@@ -59,8 +60,8 @@ export class Sessions {
 
   constructor(options: SessionsOptions) {
     const clock = options.clock ?? systemClock;
-    const journal = new Journal(options.store);
-    this.#host = { ...options, clock, journal, now: () => isoTime(clock.now()) };
+    const now = (): string => isoTime(clock.now());
+    this.#host = { ...options, clock, now, journal: new Journal(options.store, now) };
     this.#runner = new Runner(this.#host);
     this.clientHistories = new ClientHistories(this.#host);
   }
@@ -152,25 +153,15 @@ export class Sessions {
 
   /** Like `send`, for any messages at all, or for one request in model mode. */
   submit(id: string, input: TurnInput, options: TurnOptions = {}, send?: SendOptions): TurnReceipt {
-    const kind = input.modelMode ? "model" : "message";
-    return this.#enqueue(id, { kind, input, options, ...send });
+    return this.#enqueue(id, { kind: kindOf(input), input, options, ...send });
   }
 
-  /** Like `create` and then `submit`, but in one commit. */
-  submitToNew(body: CreateSessionBody, input: TurnInput): TurnReceipt {
+  /** Like `create` and then `submit`, but in one commit, which other sessions may share. */
+  async submitToNew(body: CreateSessionBody, input: TurnInput): Promise<TurnReceipt> {
     if (this.#runner.isClosing) {
       throw shuttingDown();
     }
-    const request: TurnRequest = {
-      kind: input.modelMode ? "model" : "message",
-      input,
-      options: {},
-    };
-    const receipt = this.#host.store.transaction(() =>
-      enqueue(this.#host, this.create(body), request),
-    );
-    this.#runner.advance(receipt.sessionId);
-    return receipt;
+    return await startInNewSession(this.#host, this.#runner, body, input);
   }
 
   /** Carries on a turn that did not finish, ahead of the queue and with that turn's options. */
@@ -200,6 +191,10 @@ export class Sessions {
 
   /** Resolves when the turn has ended, or at once if it already has. */
   async result(id: TurnId): Promise<TurnResult> {
+    const run = this.#runner.current(id.sessionId);
+    if (run?.turn.id === id.turnId && !this.#runner.isClosing) {
+      return this.#runner.result(run.turn);
+    }
     const turn = getTurn(this.#host, id);
     if (!turn.result && this.#runner.isClosing) {
       throw shuttingDown();

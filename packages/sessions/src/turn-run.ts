@@ -28,10 +28,17 @@ import { lowerTier } from "./subagents/rights.ts";
 import { mainTarget, modelOf } from "./targets.ts";
 import { TimeBudget } from "./time-budget.ts";
 import { SnapshotTaker } from "./turn-snapshots.ts";
-import { TurnWriter } from "./turn-writer.ts";
+import { ignoreFailure, TurnWriter } from "./turn-writer.ts";
 import { Waits } from "./waits.ts";
 
 const DEFAULT_TURN_TIMEOUT_MS = 20 * 60_000;
+
+export interface TurnRunOptions {
+  session: Session;
+  turn: StoredTurn;
+  /** For a session and a turn that are not stored yet. They go in with the turn's start. */
+  creation?: { write(): void; onCommit(stored: Promise<void>): void };
+}
 
 /** One turn, from its `turn_started` to its `turn_ended`. */
 export class TurnRun {
@@ -51,9 +58,10 @@ export class TurnRun {
   readonly #failover: Failover;
   readonly #briefing: Briefing;
   readonly #startedAt: number;
+  readonly #creation: TurnRunOptions["creation"];
   #hasStarted: boolean;
 
-  constructor(host: Host, runner: Runner, stored: Session, turn: StoredTurn) {
+  constructor(host: Host, runner: Runner, { session: stored, turn, creation }: TurnRunOptions) {
     const { parentSessionId } = stored;
     const parent = parentSessionId ? host.store.sessions.get(parentSessionId) : undefined;
     // The parent's tier may have been lowered since the child was made.
@@ -63,6 +71,7 @@ export class TurnRun {
     this.#host = host;
     this.#session = session;
     this.#parentRun = parent && runner.current(parent.id);
+    this.#creation = creation;
     this.#hasStarted = turn.state !== "queued";
     this.#startedAt = turn.startedAt ? Date.parse(turn.startedAt) : host.clock.now();
 
@@ -73,6 +82,9 @@ export class TurnRun {
     const limitMs = turn.options.timeoutMs ?? defaultMs;
     const writer = new TurnWriter(host, turn, (error) => this.stop(failed(error)));
     this.#writer = writer;
+    if (stored.lastSeq > 0) {
+      writer.state.load(host.store, stored.id);
+    }
     this.#budget = new TimeBudget(clock, limitMs, () => this.stop(timedOut(limitMs)));
     this.#questions = new OpenQuestions(writer.earlierEvents);
     const waits = new Waits(host, turn, writer, this.#budget, () => this.#awaitsAnswer());
@@ -146,14 +158,14 @@ export class TurnRun {
     }
     this.#budget.pause();
 
-    const cause: TurnStopped | undefined = this.#stop.signal.reason;
-    if (cause?.outcome === "interrupted" && this.#goesOnAfterRestart(end)) {
+    if (this.#cause?.outcome === "interrupted" && this.#goesOnAfterRestart(end)) {
       return undefined;
     }
     // After a crash, the folder may also hold someone else's later edits.
     if (this.turn.state !== "running") {
       await this.#snapshots.afterChanges().catch((error: unknown) => this.#host.onError?.(error));
     }
+    const cause = this.#cause;
     const wasCutShort = cause && (end.outcome !== "done" || cause.outcome === "error");
     return this.#resultOf(
       wasCutShort
@@ -171,7 +183,7 @@ export class TurnRun {
       (id): EventBody => ({ type: "approval_resolved", id, decision: "deny" }),
     );
     const isClientAnswer = this.turn.kind === "model" && outcome === "done";
-    const calls = isClientAnswer ? clientToolEvents(this.#writer.history.slice(-1)) : [];
+    const calls = isClientAnswer ? clientToolEvents(this.#writer.state.history.slice(-1)) : [];
     await this.#writer.commit({
       events: [
         ...withdrawn,
@@ -183,6 +195,10 @@ export class TurnRun {
         announce(this.#host.store, this.turn, turnCloudEvent(result, at));
       },
     });
+  }
+
+  get #cause(): TurnStopped | undefined {
+    return this.#stop.signal.reason;
   }
 
   async #drive(): Promise<TurnEnd> {
@@ -207,7 +223,9 @@ export class TurnRun {
     const model = await modelOf(target, this.#host.drivers);
     const messages = input && !input.cancelled ? input.messages : [];
     const resume = this.turn.kind === "resume" && { isResume: true as const };
-    await this.#writer.commit({
+    this.#hasStarted = true;
+    const stored = this.#writer.open({
+      beforehand: this.#creation?.write,
       messages,
       events: [
         { type: "turn_started", text: input?.text ?? "", backend: target.name, model, ...resume },
@@ -215,7 +233,9 @@ export class TurnRun {
       ],
       alongside: (at) => this.#host.store.setWorkState(this.turn, "running", at),
     });
-    this.#hasStarted = true;
+    this.#creation?.onCommit(stored);
+    // One request for a client has no side effect, so the model need not wait for the disk.
+    await (this.turn.kind === "model" ? ignoreFailure(stored) : stored);
   }
 
   async #attempt(target: Target, driver: Driver): Promise<TurnEnd> {
@@ -240,9 +260,10 @@ export class TurnRun {
   #log(): TurnLog {
     const writer = this.#writer;
     return {
-      history: () => writer.history,
+      history: () => writer.state.history,
       thread: () => this.#host.store.sessions.thread(this.turn.sessionId),
       emit: (event) => writer.emit(event),
+      append: (entry) => ignoreFailure(this.#commit(entry)),
       commit: (entry) => this.#commit(entry),
       approve: (request) => this.#approvals.ask(request),
       settleApproval: (id, decision) => this.#approvals.settle(id, decision),
@@ -265,9 +286,8 @@ export class TurnRun {
 
   /** A driver that a shutdown catches before it has asked again would close the call as not run. */
   #voidsApproval({ messages = [] }: LogEntry): boolean {
-    const cause: TurnStopped | undefined = this.#stop.signal.reason;
     return (
-      cause?.outcome === "interrupted" &&
+      this.#cause?.outcome === "interrupted" &&
       messages.some((each) => each.role === "tool" && this.#approvals.open.includes(each.callId))
     );
   }
@@ -281,7 +301,7 @@ export class TurnRun {
 
   #resultOf(end: TurnEnd): TurnResult {
     const refused = [...(end.refused ?? []), ...this.#approvals.refused, ...this.children.refused];
-    const { usage, notices } = this.#writer;
+    const { usage, notices } = this.#writer.state;
     return {
       sessionId: this.turn.sessionId,
       turnId: this.turn.id,

@@ -1,20 +1,15 @@
 import {
   type AgentEvent,
-  addUsage,
   type EventBody,
-  extendHistory,
   isDelta,
   type LogEntry,
-  type Message,
-  NO_USAGE,
-  type Notice,
   pendingCalls,
-  type Usage,
 } from "@pkwn/protocol";
 import type { StoredTurn } from "@pkwn/store";
 import { announceEvent } from "./announce.ts";
 import { DeltaBuffer } from "./delta-buffer.ts";
 import type { Host } from "./options.ts";
+import { TurnState } from "./turn-state.ts";
 
 const OUTCOME_UNKNOWN =
   "Outcome unknown: pkwn stopped while this call was running, and did not repeat it. " +
@@ -22,81 +17,71 @@ const OUTCOME_UNKNOWN =
 
 export interface HostEntry extends Omit<LogEntry, "events"> {
   events?: readonly EventBody[];
-  /** More to write in the same transaction, after the rest. */
+  /** More to write in the same transaction, before the rest. */
+  beforehand?(): void;
+  /** The same, after the rest. */
   alongside?(at: string): void;
 }
 
-/** Writes one turn to the log, in order, and keeps its history, usage and notices at hand. */
+/** Writes one turn to the log, in order. */
 export class TurnWriter {
   /** The turn's events from before a restart. */
   readonly earlierEvents: readonly AgentEvent[];
+  readonly state = new TurnState();
   /** Whose account usage goes to. */
   backend = "";
   readonly #host: Host;
   readonly #turn: StoredTurn;
   readonly #onFailure: (error: unknown) => void;
   readonly #deltas = new DeltaBuffer(
-    (delta) => this.#writeUnawaited(delta),
+    (delta) => ignoreFailure(this.#write({ events: [delta] })),
     () => this.#host.journal.nextBeat(),
   );
-  #history: readonly Message[];
-  #usage: Usage = NO_USAGE;
-  /** By message. */
-  readonly #notices = new Map<string, Omit<Notice, "type">>();
+  #opening: HostEntry | undefined;
+  #isOpeningLost = false;
 
   /** `onFailure` hears of each write that was lost, awaited or not. */
   constructor(host: Host, turn: StoredTurn, onFailure: (error: unknown) => void) {
     this.#host = host;
     this.#turn = turn;
     this.#onFailure = onFailure;
-    this.#history = host.store.messages.history(turn.sessionId);
     this.earlierEvents =
       turn.state === "queued"
         ? []
         : host.store.events
             .after(turn.sessionId, turn.afterSeq)
             .filter((event) => event.turnId === turn.id);
-    for (const event of this.earlierEvents) {
-      this.#tally(event);
-    }
+    this.state.noteEvents(this.earlierEvents);
   }
 
-  get history(): readonly Message[] {
-    return this.#history;
-  }
-
-  get usage(): Usage {
-    return this.#usage;
-  }
-
-  get notices(): Omit<Notice, "type">[] {
-    return [...this.#notices.values()];
+  /** Commits the turn's first entry. If that is lost, it is written again ahead of the next. */
+  open(entry: HostEntry): Promise<void> {
+    this.#opening = entry;
+    this.#isOpeningLost = false;
+    return this.#write(entry);
   }
 
   emit(event: EventBody): void {
     if (isDelta(event)) {
       this.#deltas.add(event);
-      return;
+    } else {
+      ignoreFailure(this.commit({ events: [event] }));
     }
-    this.#deltas.flush();
-    this.#writeUnawaited(event);
   }
 
-  async commit(entry: HostEntry): Promise<void> {
+  commit(entry: HostEntry): Promise<void> {
     this.#deltas.flush();
-    await this.#write(entry);
-    if (entry.messages) {
-      this.#history = extendHistory(this.#history, entry.messages);
-    }
+    return this.#write(entry);
   }
 
   /** Gives a result to each call that began and got none, so that it can never run again. */
   async closeOpenCalls(): Promise<void> {
-    const open = this.#host.store.messages.openCalls(this.#turn.sessionId);
+    const open = [...this.state.openCalls];
     if (open.length === 0) {
       return;
     }
-    const calls = pendingCalls(this.#history).filter((call) => open.includes(call.id));
+    this.state.openCalls.clear();
+    const calls = pendingCalls(this.state.history).filter((call) => open.includes(call.id));
     const result = { output: OUTCOME_UNKNOWN, isError: true };
     await this.commit({
       messages: calls.map(({ id, name }) => ({ role: "tool", callId: id, name, ...result })),
@@ -105,45 +90,36 @@ export class TurnWriter {
     });
   }
 
-  #writeUnawaited(event: EventBody): void {
-    // `onFailure` has been told.
-    this.#write({ events: [event] }).catch(() => undefined);
-  }
-
   #write(entry: HostEntry): Promise<void> {
-    for (const event of entry.events ?? []) {
-      this.#tally(event);
+    if (this.#opening && this.#isOpeningLost) {
+      ignoreFailure(this.open(this.#opening));
     }
+    this.state.noteHistory(entry);
+    this.state.noteEvents(entry.events);
     const { backend } = this;
     return this.#host.journal
-      .commit(this.#turn.sessionId, () => this.#store(entry, backend))
+      .commit((at) => this.#store(entry, backend, at))
       .catch((error: unknown) => {
+        this.#isOpeningLost ||= entry === this.#opening;
         this.#onFailure(error);
+        this.state.load(this.#host.store, this.#turn.sessionId);
         throw error;
       });
   }
 
-  #tally(event: EventBody): void {
-    if (event.type === "usage") {
-      this.#usage = addUsage(this.#usage, event);
-    } else if (event.type === "notice") {
-      this.#notices.set(event.message, { code: event.code, message: event.message });
-    }
-  }
-
-  #store(entry: HostEntry, backend: string): void {
+  #store(entry: HostEntry, backend: string, at: string): AgentEvent[] {
     const { store } = this.#host;
     const { sessionId } = this.#turn;
-    const at = this.#host.now();
+    entry.beforehand?.();
     for (const callId of entry.startedCalls ?? []) {
       store.messages.openCall(sessionId, callId);
     }
     for (const message of entry.messages ?? []) {
       store.messages.append(this.#turn, message);
     }
-    for (const event of entry.events ?? []) {
-      const seq = store.events.append(this.#turn, event, at);
-      announceEvent(store, this.#turn, { ...event, seq, sessionId, turnId: this.#turn.id, at });
+    const events = entry.events ? store.events.append(this.#turn, entry.events, at) : [];
+    for (const event of events) {
+      announceEvent(store, this.#turn, event);
       if (event.type === "usage") {
         store.usage.add(sessionId, backend, event, at);
       }
@@ -152,5 +128,11 @@ export class TurnWriter {
       store.sessions.setThread(sessionId, entry.thread);
     }
     entry.alongside?.(at);
+    return events;
   }
+}
+
+/** For a write that nobody waits for. The writer's `onFailure` still hears of its loss. */
+export function ignoreFailure(write: Promise<void>): void {
+  write.catch(() => undefined);
 }

@@ -1,4 +1,4 @@
-import { ConflictError, type UndoBody, type UndoResult } from "@pkwn/protocol";
+import { type AgentEvent, ConflictError, type UndoBody, type UndoResult } from "@pkwn/protocol";
 import type { StoredTurn } from "@pkwn/store";
 import { checkFolder } from "./folders.ts";
 import type { Host } from "./options.ts";
@@ -21,12 +21,13 @@ async function restoreFiles(host: Host, turn: StoredTurn): Promise<string[]> {
 }
 
 /** Takes the turn out of the history. Call it inside a transaction. */
-export function recordUndo(host: Host, turn: StoredTurn, restoredFiles: string[]): void {
+export function recordUndo(host: Host, turn: StoredTurn, restoredFiles: string[]): AgentEvent[] {
   const { store } = host;
   const at = host.now();
-  const seq = store.events.append(turn, { type: "turn_undone", restoredFiles }, at);
-  store.turns.markUndone(turn, seq);
+  const events = store.events.append(turn, [{ type: "turn_undone", restoredFiles }], at);
+  store.turns.markUndone(turn, store.events.lastSeq(turn.sessionId));
   store.sessions.setStatus(turn.sessionId, "idle", at);
+  return events;
 }
 
 /** Takes back the last turn of a session in which nothing is running. */
@@ -46,6 +47,6 @@ export async function undoLastTurn(
   }
 
   const restoredFiles = keepFiles ? [] : await restoreFiles(host, turn);
-  await journal.commit(sessionId, () => recordUndo(host, turn, restoredFiles));
+  await journal.commit(() => recordUndo(host, turn, restoredFiles));
   return { turnId: turn.id, restoredFiles };
 }

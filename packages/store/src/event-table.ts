@@ -1,5 +1,6 @@
 import type { AgentEvent, EventBody } from "@pkwn/protocol";
 import type { Database } from "./database.ts";
+import { KEY } from "./session-key.ts";
 import type { TurnKey } from "./turn-table.ts";
 
 interface EventRow {
@@ -17,19 +18,25 @@ export class EventTable {
     this.#db = db;
   }
 
-  /** Returns the event's `seq`. */
-  append({ sessionId, id }: TurnKey, event: EventBody, at: string): number {
-    const seq = this.lastSeq(sessionId) + 1;
-    this.#db
-      .sql(`INSERT INTO events (session_id, seq, turn_id, at, type, body)
-        VALUES (?, ?, ?, ?, ?, ?)`)
-      .run(sessionId, seq, id, at, event.type, JSON.stringify(event));
-    return seq;
+  /** Gives the events as `after` will. */
+  append(
+    { sessionId, id: turnId }: TurnKey,
+    bodies: readonly EventBody[],
+    at: string,
+  ): AgentEvent[] {
+    const firstSeq = this.lastSeq(sessionId) + 1;
+    const insert = this.#db.sql(`INSERT INTO events (session_key, seq, turn_id, at, type, body)
+      VALUES (${KEY}, ?, ?, ?, ?, ?)`);
+    return bodies.map((body, index) => {
+      const seq = firstSeq + index;
+      insert.run(sessionId, seq, turnId, at, body.type, JSON.stringify(body));
+      return { seq, sessionId, turnId, at, ...body };
+    });
   }
 
   lastSeq(sessionId: string): number {
     const seq = this.#db
-      .sql<number | null>("SELECT max(seq) FROM events WHERE session_id = ?")
+      .sql<number | null>(`SELECT max(seq) FROM events WHERE session_key = ${KEY}`)
       .pluck()
       .get(sessionId);
     return seq ?? 0;
@@ -39,7 +46,7 @@ export class EventTable {
   after(sessionId: string, afterSeq: number, limit = -1): AgentEvent[] {
     return this.#db
       .sql<EventRow>(`SELECT seq, turn_id AS turnId, at, body FROM events
-        WHERE session_id = ? AND seq > ? ORDER BY seq LIMIT ?`)
+        WHERE session_key = ${KEY} AND seq > ? ORDER BY seq LIMIT ?`)
       .all(sessionId, afterSeq, limit)
       .map(({ seq, turnId, at, body }) => ({ seq, sessionId, turnId, at, ...JSON.parse(body) }));
   }

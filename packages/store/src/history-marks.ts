@@ -1,4 +1,5 @@
 import type { Database } from "./database.ts";
+import { KEY } from "./session-key.ts";
 
 /** An ended turn, and the digest of the history that its client held after it. */
 export interface HistoryMark {
@@ -12,8 +13,9 @@ export interface HistoryMark {
 const MAX_CANDIDATES = 64;
 
 const SELECT_MARKS = `
-  SELECT session_id AS sessionId, id AS turnId, ended_seq AS endedSeq, history_digest AS digest
-  FROM turns`;
+  SELECT sessions.id AS sessionId, turns.id AS turnId, ended_seq AS endedSeq,
+    history_digest AS digest
+  FROM turns JOIN sessions ON sessions.key = session_key`;
 
 /** How a history that a client sends again is found. */
 export class HistoryMarks {
@@ -25,7 +27,7 @@ export class HistoryMarks {
 
   put(sessionId: string, turnId: string, digest: string): void {
     this.#db
-      .sql("UPDATE turns SET history_digest = ? WHERE session_id = ? AND id = ?")
+      .sql(`UPDATE turns SET history_digest = ? WHERE session_key = ${KEY} AND id = ?`)
       .run(digest, sessionId, turnId);
   }
 
@@ -38,7 +40,8 @@ export class HistoryMarks {
 
   ofTurn(sessionId: string, turnId: string): HistoryMark | undefined {
     return this.#db
-      .sql<HistoryMark>(`${SELECT_MARKS} WHERE session_id = ? AND id = ? AND ended_seq IS NOT NULL`)
+      .sql<HistoryMark>(`${SELECT_MARKS}
+        WHERE sessions.id = ? AND turns.id = ? AND ended_seq IS NOT NULL`)
       .get(sessionId, turnId);
   }
 }

@@ -8,6 +8,7 @@ export type { DeliveryFilter, DueDelivery } from "./outbox.ts";
 export type { SpentQuota } from "./quota-table.ts";
 export { type OpenRun, ScheduleStore, type StoredSchedule } from "./schedule-store.ts";
 export { SessionStore } from "./session-store.ts";
+export type { NewSession } from "./session-table.ts";
 export type { TerminalBinding } from "./terminal-table.ts";
 export type {
   NewTurn,

@@ -1,5 +1,6 @@
 import type { Message } from "@pkwn/protocol";
 import type { Database } from "./database.ts";
+import { KEY, NAMED_KEY } from "./session-key.ts";
 import type { TurnKey } from "./turn-table.ts";
 
 interface ReadMessage {
@@ -22,11 +23,11 @@ export class MessageTable {
 
   append({ sessionId, id }: TurnKey, message: Message): void {
     this.#db
-      .sql("INSERT INTO messages (session_id, turn_id, body) VALUES (?, ?, ?)")
+      .sql(`INSERT INTO messages (session_key, turn_id, body) VALUES (${KEY}, ?, ?)`)
       .run(sessionId, id, JSON.stringify(message));
     if (message.role === "tool") {
       this.#db
-        .sql("DELETE FROM open_calls WHERE session_id = ? AND call_id = ?")
+        .sql(`DELETE FROM open_calls WHERE session_key = ${KEY} AND call_id = ?`)
         .run(sessionId, message.callId);
     }
   }
@@ -38,9 +39,9 @@ export class MessageTable {
   history(sessionId: string): Message[] {
     const newestFirst = this.#db
       .sql<[position: number, body: string]>(`SELECT position, body FROM messages
-        WHERE session_id = @sessionId AND turn_id NOT IN (
+        WHERE session_key = ${NAMED_KEY} AND turn_id NOT IN (
           SELECT id FROM turns INDEXED BY turns_undone
-          WHERE session_id = @sessionId AND undone_seq IS NOT NULL
+          WHERE session_key = ${NAMED_KEY} AND undone_seq IS NOT NULL
         )
         ORDER BY position DESC`)
       .raw()
@@ -72,7 +73,7 @@ export class MessageTable {
 
   lastOfTurn({ sessionId, id }: TurnKey): Message | undefined {
     const body = this.#db
-      .sql<string>(`SELECT body FROM messages WHERE session_id = ? AND turn_id = ?
+      .sql<string>(`SELECT body FROM messages WHERE session_key = ${KEY} AND turn_id = ?
         ORDER BY position DESC LIMIT 1`)
       .pluck()
       .get(sessionId, id);
@@ -82,18 +83,18 @@ export class MessageTable {
   /** The call counts as open until its result is appended. */
   openCall(sessionId: string, callId: string): void {
     this.#db
-      .sql("INSERT OR IGNORE INTO open_calls (session_id, call_id) VALUES (?, ?)")
+      .sql(`INSERT OR IGNORE INTO open_calls (session_key, call_id) VALUES (${KEY}, ?)`)
       .run(sessionId, callId);
   }
 
   openCalls(sessionId: string): string[] {
     return this.#db
-      .sql<string>("SELECT call_id FROM open_calls WHERE session_id = ?")
+      .sql<string>(`SELECT call_id FROM open_calls WHERE session_key = ${KEY}`)
       .pluck()
       .all(sessionId);
   }
 
   forgetOpenCalls(sessionId: string): void {
-    this.#db.sql("DELETE FROM open_calls WHERE session_id = ?").run(sessionId);
+    this.#db.sql(`DELETE FROM open_calls WHERE session_key = ${KEY}`).run(sessionId);
   }
 }

@@ -2,6 +2,8 @@
 export const SESSION_MIGRATIONS: readonly string[] = [
   `
   CREATE TABLE sessions (
+    -- Never reused, as usage outlives its session.
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
     id TEXT NOT NULL UNIQUE,
     title TEXT NOT NULL,
     status TEXT NOT NULL,
@@ -17,7 +19,7 @@ export const SESSION_MIGRATIONS: readonly string[] = [
 
   CREATE TABLE turns (
     position INTEGER PRIMARY KEY,
-    session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    session_key INTEGER NOT NULL REFERENCES sessions (key) ON DELETE CASCADE,
     id TEXT NOT NULL,
     kind TEXT NOT NULL,
     state TEXT NOT NULL,
@@ -34,31 +36,33 @@ export const SESSION_MIGRATIONS: readonly string[] = [
     undone_seq INTEGER,
     -- Of the history as a client that sends it whole holds it after this turn.
     history_digest TEXT,
-    UNIQUE (session_id, id)
+    UNIQUE (session_key, id)
   ) STRICT;
-  CREATE INDEX turns_unfinished ON turns (session_id) WHERE state <> 'ended';
-  CREATE INDEX turns_by_end ON turns (session_id, ended_seq) WHERE ended_seq IS NOT NULL;
-  CREATE INDEX turns_undone ON turns (session_id) WHERE undone_seq IS NOT NULL;
+  -- In the order in which they are worked on.
+  CREATE INDEX turns_unfinished ON turns (session_key, state = 'queued', kind <> 'resume')
+    WHERE state <> 'ended';
+  CREATE INDEX turns_by_end ON turns (session_key, ended_seq) WHERE ended_seq IS NOT NULL;
+  CREATE INDEX turns_undone ON turns (session_key) WHERE undone_seq IS NOT NULL;
   CREATE INDEX turns_by_history ON turns (history_digest) WHERE history_digest IS NOT NULL;
-  CREATE UNIQUE INDEX turns_by_key ON turns (session_id, idempotency_key)
+  CREATE UNIQUE INDEX turns_by_key ON turns (session_key, idempotency_key)
     WHERE idempotency_key IS NOT NULL;
 
   CREATE TABLE events (
     -- Never reused, so a reader of the whole table can keep its place.
     position INTEGER PRIMARY KEY AUTOINCREMENT,
-    session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    session_key INTEGER NOT NULL REFERENCES sessions (key) ON DELETE CASCADE,
     seq INTEGER NOT NULL,
     turn_id TEXT NOT NULL,
     at TEXT NOT NULL,
     type TEXT NOT NULL,
     body TEXT NOT NULL,
-    UNIQUE (session_id, seq)
+    UNIQUE (session_key, seq)
   ) STRICT;
 
   -- The text of the events, in whole blocks, with long ones cut into overlapping passages.
   CREATE TABLE search_passages (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    session_key INTEGER NOT NULL REFERENCES sessions (key) ON DELETE CASCADE,
     seq INTEGER NOT NULL,
     at TEXT NOT NULL,
     kind TEXT NOT NULL,
@@ -66,7 +70,7 @@ export const SESSION_MIGRATIONS: readonly string[] = [
     -- Absent for ASCII, whose case the index ignores by itself.
     folded TEXT
   ) STRICT;
-  CREATE INDEX search_passages_by_session ON search_passages (session_id);
+  CREATE INDEX search_passages_by_session ON search_passages (session_key);
 
   -- It only narrows down the passages to read, so it needs no positions.
   CREATE VIRTUAL TABLE search_index USING fts5 (
@@ -91,22 +95,22 @@ export const SESSION_MIGRATIONS: readonly string[] = [
 
   CREATE TABLE messages (
     position INTEGER PRIMARY KEY,
-    session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    session_key INTEGER NOT NULL REFERENCES sessions (key) ON DELETE CASCADE,
     turn_id TEXT NOT NULL,
     body TEXT NOT NULL
   ) STRICT;
-  CREATE INDEX messages_by_session ON messages (session_id);
+  CREATE INDEX messages_by_session ON messages (session_key);
 
   -- Tool calls that have begun and have no result yet.
   CREATE TABLE open_calls (
-    session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    session_key INTEGER NOT NULL REFERENCES sessions (key) ON DELETE CASCADE,
     call_id TEXT NOT NULL,
-    PRIMARY KEY (session_id, call_id)
+    PRIMARY KEY (session_key, call_id)
   ) STRICT, WITHOUT ROWID;
 
   -- Outlives its session, so that pruning does not change what a day cost.
   CREATE TABLE usage (
-    session_id TEXT NOT NULL,
+    session_key INTEGER NOT NULL,
     backend TEXT NOT NULL,
     day TEXT NOT NULL,
     input_tokens INTEGER NOT NULL,
@@ -114,7 +118,7 @@ export const SESSION_MIGRATIONS: readonly string[] = [
     cache_write_tokens INTEGER NOT NULL,
     output_tokens INTEGER NOT NULL,
     cost_usd REAL,
-    PRIMARY KEY (session_id, backend, day)
+    PRIMARY KEY (session_key, backend, day)
   ) STRICT, WITHOUT ROWID;
 
   CREATE TABLE spent_quotas (

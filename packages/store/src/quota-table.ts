@@ -11,12 +11,15 @@ export interface SpentQuota {
 /** Which models have run out of quota, and until when. */
 export class QuotaTable {
   readonly #db: Database;
+  /** Every turn asks, and mostly none is spent. */
+  #isKnownEmpty = false;
 
   constructor(db: Database) {
     this.#db = db;
   }
 
   markSpent({ modelRef, until, error }: SpentQuota): void {
+    this.#isKnownEmpty = false;
     this.#db
       .sql("INSERT OR REPLACE INTO spent_quotas VALUES (?, ?, ?)")
       .run(modelRef, until, JSON.stringify(error));
@@ -26,12 +29,16 @@ export class QuotaTable {
     this.#db.sql("DELETE FROM spent_quotas WHERE model_ref = ?").run(modelRef);
   }
 
-  /** The soonest reset first. */
+  /** The soonest reset first. Ask with times that only go forward. */
   spentAt(time: string): SpentQuota[] {
-    return this.#db
+    if (this.#isKnownEmpty) {
+      return [];
+    }
+    const rows = this.#db
       .sql<Record<keyof SpentQuota, string>>(`SELECT model_ref AS modelRef, until, error
         FROM spent_quotas WHERE until > ? ORDER BY until`)
-      .all(time)
-      .map((row) => ({ ...row, error: JSON.parse(row.error) }));
+      .all(time);
+    this.#isKnownEmpty = rows.length === 0;
+    return rows.map((row) => ({ ...row, error: JSON.parse(row.error) }));
   }
 }

@@ -26,9 +26,9 @@ type SessionRow = Omit<Session, keyof SessionSettings> & { settings: string };
 const SELECT_SESSIONS = `
   SELECT id, title, status, origin, parent_id AS parentSessionId, settings,
     created_at AS createdAt, updated_at AS updatedAt,
-    (SELECT coalesce(max(seq), 0) FROM events WHERE session_id = sessions.id) AS lastSeq,
+    (SELECT coalesce(max(seq), 0) FROM events WHERE session_key = sessions.key) AS lastSeq,
     (SELECT count(*) FROM turns INDEXED BY turns_unfinished
-      WHERE session_id = sessions.id AND state <> 'ended' AND state = 'queued') AS queued
+      WHERE session_key = sessions.key AND state <> 'ended' AND state = 'queued') AS queued
   FROM sessions`;
 
 const FILTERS = {
@@ -40,11 +40,11 @@ const FILTERS = {
   cursor: "(updated_at, id) < (@updatedAt, @id)",
 } as const;
 
-/** Names `family`: the ids of the session `@sessionId` and of all below it. */
+/** Names `family`: the session `@sessionId` and all below it. */
 export const WITH_FAMILY = `
-  WITH RECURSIVE family (id) AS (
-    SELECT @sessionId
-    UNION SELECT sessions.id FROM sessions JOIN family ON sessions.parent_id = family.id
+  WITH RECURSIVE family (key, id) AS (
+    SELECT key, id FROM sessions WHERE id = @sessionId
+    UNION SELECT sessions.key, sessions.id FROM sessions JOIN family ON sessions.parent_id = family.id
   )`;
 
 function toSession({ settings, ...row }: SessionRow): Session {
@@ -66,12 +66,12 @@ export class SessionTable {
     this.#db = db;
   }
 
-  insert(session: NewSession): void {
+  insert({ id, title, origin, parentSessionId, settings, createdAt }: NewSession): void {
     this.#db
       .sql(`INSERT INTO sessions
           (id, title, status, origin, parent_id, settings, created_at, updated_at)
-        VALUES (@id, @title, 'idle', @origin, @parentSessionId, @settings, @createdAt, @createdAt)`)
-      .run({ ...session, settings: JSON.stringify(session.settings) });
+        VALUES (?, ?, 'idle', ?, ?, ?, ?, ?)`)
+      .run(id, title, origin, parentSessionId, JSON.stringify(settings), createdAt, createdAt);
   }
 
   get(id: string): Session | undefined {

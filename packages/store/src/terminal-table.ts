@@ -57,8 +57,8 @@ export class TerminalTable {
   turnsStartingWith(prefix: string): { sessionId: string; id: string }[] {
     return this.#db
       .sql<{ sessionId: string; id: string }>(`
-        SELECT session_id AS sessionId, turns.id FROM sessions
-        CROSS JOIN turns ON session_id = sessions.id
+        SELECT sessions.id AS sessionId, turns.id FROM sessions
+        CROSS JOIN turns ON session_key = sessions.key
         WHERE origin IN ('terminal', 'terminal-watch') AND settings ->> 'terminal' IS NOT NULL
           AND substr(turns.id, 1, length(@prefix)) = @prefix
         LIMIT 2`)

@@ -1,5 +1,6 @@
 import type { Message, ModelSettings, TurnOptions, TurnResult } from "@pkwn/protocol";
 import type { Database } from "./database.ts";
+import { KEY } from "./session-key.ts";
 
 /** `model` is a single request for a client that runs the conversation itself. */
 export type TurnKind = "message" | "model" | "resume" | "compact";
@@ -54,21 +55,21 @@ export interface StoredTurn extends Omit<NewTurn, "input"> {
   undoneSeq?: number;
 }
 
-type TurnRow = Record<keyof StoredTurn, string | number | null>;
+type TurnRow = Record<Exclude<keyof StoredTurn, "sessionId">, string | number | null>;
 
 const JSON_COLUMNS = new Set(["options", "input", "snapshots", "result"]);
 
 const SELECT_TURNS = `
-  SELECT session_id AS sessionId, id, kind, state, options, input,
+  SELECT id, kind, state, options, input,
     idempotency_key AS idempotencyKey, request_digest AS requestDigest, after_seq AS afterSeq,
     started_at AS startedAt, snapshots, result, ended_seq AS endedSeq, undone_seq AS undoneSeq
   FROM turns`;
 
-function toTurn(row: TurnRow): StoredTurn {
+function toTurn(sessionId: string, row: TurnRow): StoredTurn {
   const fields = Object.entries(row)
     .filter(([, value]) => value !== null)
     .map(([name, value]) => [name, JSON_COLUMNS.has(name) ? JSON.parse(String(value)) : value]);
-  return Object.fromEntries(fields);
+  return { sessionId, ...Object.fromEntries(fields) };
 }
 
 export type TurnKey = Pick<StoredTurn, "sessionId" | "id">;
@@ -84,8 +85,8 @@ export class TurnTable {
   enqueue(turn: NewTurn): void {
     this.#db
       .sql(`INSERT INTO turns
-          (session_id, id, kind, state, options, input, idempotency_key, request_digest, after_seq)
-        VALUES (?, ?, ?, 'queued', ?, ?, ?, ?, ?)`)
+          (session_key, id, kind, state, options, input, idempotency_key, request_digest, after_seq)
+        VALUES (${KEY}, ?, ?, 'queued', ?, ?, ?, ?, ?)`)
       .run(
         turn.sessionId,
         turn.id,
@@ -99,26 +100,26 @@ export class TurnTable {
   }
 
   get({ sessionId, id }: TurnKey): StoredTurn | undefined {
-    return this.#first("WHERE session_id = ? AND id = ?", sessionId, id);
+    return this.#first(sessionId, "id = ?", id);
   }
 
   withIdempotencyKey(sessionId: string, key: string): StoredTurn | undefined {
-    return this.#first("WHERE session_id = ? AND idempotency_key = ?", sessionId, key);
+    return this.#first(sessionId, "idempotency_key = ?", key);
   }
 
   /** The turn to work on: one that has begun, else a resume, else the oldest in the queue. */
   next(sessionId: string): StoredTurn | undefined {
     return this.#first(
-      `INDEXED BY turns_unfinished WHERE session_id = ? AND state <> 'ended'
-        ORDER BY state = 'queued', kind <> 'resume', position`,
       sessionId,
+      "state <> 'ended' ORDER BY state = 'queued', kind <> 'resume', position",
     );
   }
 
   sessionsWithWork(): string[] {
     return this.#db
-      .sql<string>(`SELECT DISTINCT session_id FROM turns INDEXED BY turns_unfinished
-        WHERE state <> 'ended'`)
+      .sql<string>(`SELECT id FROM sessions WHERE key IN (
+        SELECT session_key FROM turns INDEXED BY turns_unfinished WHERE state <> 'ended'
+      )`)
       .pluck()
       .all();
   }
@@ -137,7 +138,7 @@ export class TurnTable {
   settledSeq(sessionId: string): number {
     const seq = this.#db
       .sql<number | null>(`SELECT max(coalesce(undone_seq, ended_seq)) FROM turns
-        WHERE session_id = ?`)
+        WHERE session_key = ${KEY}`)
       .pluck()
       .get(sessionId);
     return seq ?? 0;
@@ -146,7 +147,7 @@ export class TurnTable {
   hasQueued(sessionId: string): boolean {
     const row = this.#db
       .sql(`SELECT 1 FROM turns INDEXED BY turns_unfinished
-        WHERE session_id = ? AND state <> 'ended' AND state = 'queued'`)
+        WHERE session_key = ${KEY} AND state <> 'ended' AND state = 'queued'`)
       .get(sessionId);
     return row !== undefined;
   }
@@ -156,7 +157,7 @@ export class TurnTable {
     this.#db
       .sql(`UPDATE turns INDEXED BY turns_unfinished
         SET input = json_set(input, '$.cancelled', json('true'))
-        WHERE session_id = ? AND state <> 'ended' AND state = 'queued' AND id = coalesce(?, id)`)
+        WHERE session_key = ${KEY} AND state <> 'ended' AND state = 'queued' AND id = coalesce(?, id)`)
       .run(sessionId, id ?? null);
   }
 
@@ -179,20 +180,26 @@ export class TurnTable {
 
   #lastEnded(sessionId: string, condition: string, ...values: number[]): StoredTurn | undefined {
     return this.#first(
-      `WHERE session_id = ? AND ended_seq IS NOT NULL AND ${condition} ORDER BY ended_seq DESC`,
       sessionId,
+      `ended_seq IS NOT NULL AND ${condition} ORDER BY ended_seq DESC`,
       ...values,
     );
   }
 
-  #first(clauses: string, ...values: (string | number)[]): StoredTurn | undefined {
-    const row = this.#db.sql<TurnRow>(`${SELECT_TURNS} ${clauses} LIMIT 1`).get(...values);
-    return row && toTurn(row);
+  #first(
+    sessionId: string,
+    clauses: string,
+    ...values: (string | number)[]
+  ): StoredTurn | undefined {
+    const row = this.#db
+      .sql<TurnRow>(`${SELECT_TURNS} WHERE session_key = ${KEY} AND ${clauses} LIMIT 1`)
+      .get(sessionId, ...values);
+    return row && toTurn(sessionId, row);
   }
 
   #set(turn: TurnKey, assignments: string, ...values: (string | number)[]): void {
     this.#db
-      .sql(`UPDATE turns SET ${assignments} WHERE session_id = ? AND id = ?`)
+      .sql(`UPDATE turns SET ${assignments} WHERE session_key = ${KEY} AND id = ?`)
       .run(...values, turn.sessionId, turn.id);
   }
 }

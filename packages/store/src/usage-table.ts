@@ -1,5 +1,6 @@
 import { addUsage, NO_USAGE, type Usage, type UsageQuery, type UsageReport } from "@pkwn/protocol";
 import type { Database } from "./database.ts";
+import { KEY } from "./session-key.ts";
 import { WITH_FAMILY } from "./session-table.ts";
 
 type UsageRow = Omit<Usage, "costUsd"> & { name: string; costUsd: number | null };
@@ -13,7 +14,7 @@ export class UsageTable {
 
   add(sessionId: string, backend: string, usage: Usage, at: string): void {
     this.#db
-      .sql(`INSERT INTO usage VALUES (?, ?, date(?), ?, ?, ?, ?, ?)
+      .sql(`INSERT INTO usage VALUES (${KEY}, ?, date(?), ?, ?, ?, ?, ?)
         ON CONFLICT DO UPDATE SET
           input_tokens = input_tokens + excluded.input_tokens,
           cache_read_tokens = cache_read_tokens + excluded.cache_read_tokens,
@@ -43,7 +44,7 @@ export class UsageTable {
   }
 
   #sumBy(column: "backend" | "day", { sessionId, since }: UsageQuery): [string, Usage][] {
-    const ofSession = sessionId === undefined ? "" : "AND session_id IN family";
+    const ofSession = sessionId === undefined ? "" : "AND session_key IN (SELECT key FROM family)";
     return this.#db
       .sql<UsageRow>(`${WITH_FAMILY}
         SELECT ${column} AS name, sum(input_tokens) AS inputTokens,

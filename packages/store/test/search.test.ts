@@ -28,7 +28,7 @@ function open(path = IN_MEMORY) {
         store.sessions.insert({ ...session, parentSessionId: null, createdAt: AT });
       }
       for (const event of events) {
-        store.events.append({ sessionId, id: "t" }, event, AT);
+        store.events.append({ sessionId, id: "t" }, [event], AT);
       }
     });
   }
@@ -181,6 +181,23 @@ describe("the index", () => {
     expect(count(db)).toBe(1);
     expect(await open(path).snippets("end")).toHaveLength(1);
     expect(count(db)).toBe(10);
+  });
+
+  it("joins an answer whose deltas lie on both sides of a restart, and indexes it once", async () => {
+    const { path } = scratchFile();
+    const first = open(path);
+    first.add("a", prompt("go"), delta("the two ha"));
+    expect(await first.snippets("two")).toEqual([]);
+    first.store.close();
+
+    const second = open(path);
+    second.add("a", delta("lves"), { type: "notice", code: "c", message: "m" });
+    expect(await second.snippets("halves")).toEqual(["the two «halves»"]);
+    second.store.close();
+
+    const third = open(path);
+    third.add("a", ended("the two halves"));
+    expect(await third.snippets("halves")).toEqual(["the two «halves»"]);
   });
 
   it("copes with a session that is deleted while it is being indexed", async () => {

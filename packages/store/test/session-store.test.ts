@@ -84,7 +84,7 @@ test("a deleted session's text leaves the disk, and so does its children's", () 
   const store = new SessionStore(path);
   for (const turn of [add(store, "parent"), add(store, "child", { parentSessionId: "parent" })]) {
     store.messages.append(turn, userMessage("xyzzy ".repeat(5000)));
-    store.events.append(turn, { type: "text_delta", text: "xyzzy" }, AT);
+    store.events.append(turn, [{ type: "text_delta", text: "xyzzy" }], AT);
   }
 
   store.deleteSessions(["parent"]);

@@ -80,8 +80,6 @@ function addTurn(store: SessionStore, sessionId: string, text: string, at: strin
     { type: "usage", ...NO_USAGE },
     { type: "turn_ended", ...end },
   ];
-  for (const event of events) {
-    store.events.append(turn, event, at);
-  }
+  store.events.append(turn, events, at);
   store.endTurn(turn, { sessionId, turnId: turn.id, ...end, usage: NO_USAGE, wallMs: 0 }, at);
 }

@@ -50,9 +50,12 @@ export class Logins {
   /** The route for a turn. Throws, with the fix, if it cannot serve one now. */
   readyRoute(id: BackendId): BackendRoute {
     const route = this.#routeOf(id);
-    const { state, problem } = this.standing(id);
-    if (typeof route === "string" || state !== "ready") {
-      throw new InputError("no_credential", `The backend ${id} is not ready. ${problem}`);
+    if (typeof route === "string") {
+      throw notReady(id, route);
+    }
+    const { state, problem } = route.standing(id);
+    if (state !== "ready") {
+      throw notReady(id, problem);
     }
     return route;
   }
@@ -173,4 +176,8 @@ export class Logins {
       ? route
       : `It has no ${name} route. Change backends.${id}.route in config.json.`;
   }
+}
+
+function notReady(id: BackendId, problem: string | undefined): InputError {
+  return new InputError("no_credential", `The backend ${id} is not ready. ${problem}`);
 }

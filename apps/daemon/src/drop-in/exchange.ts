@@ -52,7 +52,8 @@ export class Exchange {
       : undefined;
   }
 
-  async answer(): Promise<void> {
+  /** Gives whether the client stayed to the end. */
+  async answer(): Promise<boolean> {
     const { services, mode, turn, reply } = this.#options;
     const { sessions, receipt } = turn;
     const left = whenClientLeaves(reply);
@@ -64,7 +65,7 @@ export class Exchange {
       }
       if (left.aborted) {
         reply.hijack();
-        return;
+        return false;
       }
       const result = await sessions.result(receipt);
       const failure =
@@ -76,6 +77,7 @@ export class Exchange {
     } finally {
       this.#wire?.end();
     }
+    return !left.aborted;
   }
 
   /** Passes the turn's words on. Gives a failure if they cannot make one whole answer any more. */
@@ -130,7 +132,7 @@ export class Exchange {
   }
 
   async #finish(result: TurnResult): Promise<void> {
-    const { services, request, mode, turn, reply } = this.#options;
+    const { request, mode, turn, reply } = this.#options;
     const { clientHistories } = turn.sessions;
     const said = this.#shown.text_delta.text;
     const content: readonly AssistantBlock[] = mode.isAgent
@@ -141,9 +143,7 @@ export class Exchange {
 
     if (turn.digest && !mode.isEphemeral) {
       // Before the answer ends, as the client's next request may follow at once.
-      await clientHistories
-        .remember(turn.receipt, turn.digest, content)
-        .catch((err: unknown) => services.log.warn({ err }, "Could not mark a client's history"));
+      clientHistories.remember(turn.receipt, turn.digest, content);
     }
     if (!this.#wire) {
       await reply.send(request.writeAnswer(this.#head, answer));

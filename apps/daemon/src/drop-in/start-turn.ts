@@ -56,7 +56,7 @@ export async function startModelTurn(
     change(sessions, session, { fallback }, ref);
     return { sessions, digest, receipt: sessions.submit(session.id, input) };
   }
-  const receipt = sessions.submitToNew(
+  const receipt = await sessions.submitToNew(
     {
       backend: formatModelRef(ref),
       fallback,
@@ -71,11 +71,11 @@ export async function startModelTurn(
 }
 
 /** A turn of pkwn's own agent, with pkwn's tools. */
-export function startAgentTurn(
+export async function startAgentTurn(
   services: Services,
   request: ClientRequest,
   mode: Mode,
-): StartedTurn {
+): Promise<StartedTurn> {
   refuseModelModeSettings(request);
   const ref = resolveModel(request.model, services);
   const sessions = sessionsFor(services, request, mode);
@@ -92,7 +92,7 @@ export function startAgentTurn(
   if (!session) {
     const backend = ref && formatModelRef(ref);
     const body = { ...wishes, cwd: cwd ?? "", backend, title: titleOf(messages) };
-    return { sessions, digest, receipt: sessions.submitToNew(body, input) };
+    return { sessions, digest, receipt: await sessions.submitToNew(body, input) };
   }
   if (mode.isEphemeral) {
     const copy = createLike(sessions, session);

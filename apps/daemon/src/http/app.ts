@@ -1,5 +1,4 @@
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
-import type { Failure } from "@pkwn/api-formats";
 import { validate } from "@pkwn/protocol";
 import Fastify, {
   type FastifyBaseLogger,
@@ -10,6 +9,7 @@ import Fastify, {
 } from "fastify";
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import type { z } from "zod";
+import type { FormatName } from "../drop-in/formats.ts";
 import type { Services } from "../wiring/services.ts";
 import type { Pace } from "./event-stream.ts";
 import type { RunGrant } from "./run-tokens.ts";
@@ -19,7 +19,7 @@ declare module "fastify" {
     /** The route checks its callers by itself, or has nothing to hide. */
     needsNoKey?: boolean;
     /** For a route that speaks another's format. */
-    writeError?: (failure: Failure) => object;
+    format?: FormatName;
   }
   interface FastifyRequest {
     /** Set when the caller is an agent that pkwn runs, with its token in place of the key. */

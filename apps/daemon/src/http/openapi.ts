@@ -1,3 +1,5 @@
+import { loadFormats } from "../drop-in/formats.ts";
+import { ModeFields } from "../drop-in/mode.ts";
 import { lazy } from "../lazy.ts";
 import { VERSION } from "../version.ts";
 import type { Services } from "../wiring/services.ts";
@@ -7,7 +9,14 @@ import { type App, createApp, type Routes } from "./app.ts";
 export function serveOpenApi(app: App, services: Services, routes: readonly Routes[]): void {
   const describe = lazy(async () => {
     const { jsonSchemaTransform } = await import("fastify-type-provider-zod");
+    const formats = await loadFormats();
     const model = createApp();
+    model.addHook("onRoute", (route) => {
+      const format = route.config?.format;
+      if (format) {
+        route.schema = { ...route.schema, body: formats[format].schema.and(ModeFields) };
+      }
+    });
     await model.register(import("@fastify/swagger"), {
       transform: jsonSchemaTransform,
       openapi: {

@@ -4,6 +4,7 @@ import websocket from "@fastify/websocket";
 import { plainError } from "@pkwn/api-formats";
 import { NotFoundError } from "@pkwn/protocol";
 import type { FastifyReply, FastifyRequest } from "fastify";
+import { loadFormat } from "../drop-in/formats.ts";
 import { ROUTES } from "../routes/index.ts";
 import type { Services } from "../wiring/services.ts";
 import { Access } from "./access.ts";
@@ -60,7 +61,8 @@ export async function createServer(options: ServerOptions): Promise<App> {
     if (failure.status === 401) {
       reply.header("www-authenticate", "Bearer");
     }
-    const writeError = request.routeOptions.config?.writeError ?? plainError;
+    const format = request.routeOptions.config?.format;
+    const writeError = format ? (await loadFormat(format)).writeError : plainError;
     reply.code(failure.status).send(writeError(failure));
   }
   app.setErrorHandler(answerError);

@@ -1,4 +1,4 @@
-import { type Adapter, InputError } from "@pkwn/protocol";
+import { type Adapter, InputError, type ModelReply } from "@pkwn/protocol";
 import type { Dispatcher } from "undici";
 import type { Logins } from "../auth/logins.ts";
 import type { BackendRoute, OpenBackend } from "../auth/route.ts";
@@ -76,7 +76,10 @@ async function limitRequests(adapter: Adapter, concurrency: number): Promise<Ada
   const queue = new PQueue({ concurrency });
   return {
     ...adapter,
-    complete: (request, options) =>
-      queue.add(() => adapter.complete(request, options), { signal: options?.signal }),
+    complete(request, options): Promise<ModelReply> {
+      // The adapter heeds the signal itself, so the queue need listen only for one that waits.
+      const signal = queue.pending < concurrency ? undefined : options?.signal;
+      return queue.add(() => adapter.complete(request, options), { signal });
+    },
   };
 }

@@ -1,8 +1,11 @@
 import type { Question } from "../events.ts";
 
+/** It leaves out the lone space, which would be most of the matches. */
+const ODD_SPACING = /[\s\p{Cc}]{2,}|[^\S ]|\p{Cc}/gu;
+
 /** Each run of white space and control characters becomes one space. */
 export function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  return text.replace(ODD_SPACING, " ").trim();
 }
 
 /** The text on one line, ending in `…` if it had to be cut. */

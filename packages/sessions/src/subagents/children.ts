@@ -81,7 +81,7 @@ export class Children {
   /** After a restart, gives each call that still has a child that child's answer. */
   async rejoin(): Promise<void> {
     const { writer } = this.#options;
-    const calls = this.#started.size > 0 ? pendingCalls(writer.history) : [];
+    const calls = this.#started.size > 0 ? pendingCalls(writer.state.history) : [];
     const rejoined = calls.map(async ({ id, name }) => {
       const task = this.#taskOf(this.#started.get(id) ?? "");
       const result = task && (await this.#await(id, task));

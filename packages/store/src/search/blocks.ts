@@ -1,42 +1,101 @@
-import { type Delta, type EventBody, type SearchHit, voidsDeltas } from "@pkwn/protocol";
+import { type EventBody, isDelta, type SearchHit, voidsDeltas } from "@pkwn/protocol";
 import type { Database } from "../database.ts";
 
-export interface EventKey {
-  sessionId: string;
-  seq: number;
-}
-
-/** One whole prompt, answer, call or result, with the event where it begins. */
-export interface Block extends EventKey {
-  at: string;
-  kind: SearchHit["kind"];
-  text: string;
-}
-
-interface EventRow {
+export interface EventRow {
+  sessionKey: number;
   seq: number;
   at: string;
   body: string;
 }
 
-const DELTA_KINDS = [
-  ["reasoning_delta", "reasoning"],
-  ["text_delta", "answer"],
-] as const;
+/** One whole prompt, answer, call or result, with the event where it begins. */
+export interface Block extends Omit<EventRow, "body"> {
+  kind: SearchHit["kind"];
+  text: string;
+}
 
-/** The blocks that an event other than a delta completes: those streamed before it, and its own. */
-export function blocksEndedBy(db: Database, key: EventKey): Block[] {
-  const row = db
-    .sql<EventRow>("SELECT seq, at, body FROM events WHERE session_id = ? AND seq = ?")
-    .get(key.sessionId, key.seq);
-  if (!row) {
+/** What a session's events so far leave open. */
+interface Stream {
+  seq: number;
+  reasoning?: Block;
+  answer?: Block;
+  /** Some agents give their answer only at the end of the turn. */
+  hasStreamedAnswer: boolean;
+}
+
+const STREAMED_KINDS = { reasoning_delta: "reasoning", text_delta: "answer" } as const;
+
+/** Joins events into blocks. Give it each session's events in order, starting anywhere. */
+export class BlockReader {
+  readonly #db: Database;
+  /** Of the turns under way, by session. */
+  readonly #streams = new Map<number, Stream>();
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** The blocks that the event completes: those streamed before it, and its own. */
+  read(row: EventRow): Block[] {
+    const event: EventBody = JSON.parse(row.body);
+    const stream = this.#streamBefore(row);
+    if (event.type === "turn_ended" || event.type === "turn_undone") {
+      this.#streams.delete(row.sessionKey);
+    } else {
+      this.#streams.set(row.sessionKey, stream);
+    }
+    return advance(stream, row, event);
+  }
+
+  /** A deleted session's turn may never be seen to end. What is still needed is read again. */
+  forget(): void {
+    this.#streams.clear();
+  }
+
+  #streamBefore({ sessionKey, seq }: EventRow): Stream {
+    const known = this.#streams.get(sessionKey);
+    if (known?.seq === seq - 1) {
+      return known;
+    }
+    const stream: Stream = { seq: 0, hasStreamedAnswer: false };
+    for (const row of seq === 1 ? [] : this.#sinceLastStep(sessionKey, seq)) {
+      advance(stream, row, JSON.parse(row.body));
+    }
+    return stream;
+  }
+
+  /** Nothing is left open after an event of these types. */
+  #sinceLastStep(sessionKey: number, seq: number): EventRow[] {
+    return this.#db
+      .sql<EventRow>(`SELECT session_key AS sessionKey, seq, at, body FROM events
+        WHERE session_key = @sessionKey AND seq < @seq AND seq > coalesce((
+          SELECT seq FROM events WHERE session_key = @sessionKey AND seq < @seq
+            AND type IN ('turn_started', 'tool_call', 'turn_ended') ORDER BY seq DESC LIMIT 1
+        ), 0) ORDER BY seq`)
+      .all({ sessionKey, seq });
+  }
+}
+
+function advance(stream: Stream, { sessionKey, seq, at }: EventRow, event: EventBody): Block[] {
+  stream.seq = seq;
+  if (isDelta(event)) {
+    const kind = STREAMED_KINDS[event.type];
+    stream[kind] ??= { sessionKey, seq, at, kind, text: "" };
+    stream[kind].text += event.text;
+    stream.hasStreamedAnswer ||= kind === "answer";
     return [];
   }
-  const event: EventBody = JSON.parse(row.body);
-  const streamed = voidsDeltas(event) ? [] : streamedBefore(db, key);
-  const isRepeat = event.type === "turn_ended" && hasStreamedAnswer(db, key);
+
+  const streamed = voidsDeltas(event) ? [] : [stream.reasoning, stream.answer];
+  const isRepeat = event.type === "turn_ended" && stream.hasStreamedAnswer;
   const own = isRepeat ? [] : textsOf(event);
-  return [...streamed, ...own.map(([kind, text]) => ({ ...key, at: row.at, kind, text }))];
+  stream.reasoning = undefined;
+  stream.answer = undefined;
+  stream.hasStreamedAnswer &&= event.type !== "tool_call";
+  return [
+    ...streamed.filter((block) => block !== undefined),
+    ...own.map(([kind, text]) => ({ sessionKey, seq, at, kind, text })),
+  ];
 }
 
 function textsOf(event: EventBody): [Block["kind"], string][] {
@@ -61,32 +120,4 @@ function textsOf(event: EventBody): [Block["kind"], string][] {
 function valuesOf(value: unknown): string {
   const isNested = typeof value === "object" && value !== null;
   return isNested ? Object.values(value).map(valuesOf).join(" ") : String(value);
-}
-
-function streamedBefore(db: Database, key: EventKey): Block[] {
-  const deltas = db
-    .sql<EventRow>(`SELECT seq, at, body FROM events
-      WHERE session_id = @sessionId AND seq < @seq AND seq > coalesce((
-        SELECT seq FROM events WHERE session_id = @sessionId AND seq < @seq
-          AND type NOT IN ('text_delta', 'reasoning_delta') ORDER BY seq DESC LIMIT 1
-      ), 0) ORDER BY seq`)
-    .all(key)
-    .map(({ seq, at, body }) => ({ seq, at, ...(JSON.parse(body) as Delta) }));
-
-  return DELTA_KINDS.flatMap(([type, kind]) => {
-    const pieces = deltas.filter((delta) => delta.type === type);
-    const [first] = pieces;
-    const text = pieces.map((piece) => piece.text).join("");
-    return first ? [{ sessionId: key.sessionId, seq: first.seq, at: first.at, kind, text }] : [];
-  });
-}
-
-/** Some agents give their answer only at the end of the turn. */
-function hasStreamedAnswer(db: Database, key: EventKey): boolean {
-  const latest = db
-    .sql<string>(`SELECT type FROM events WHERE session_id = @sessionId AND seq < @seq
-      AND type IN ('text_delta', 'tool_call', 'turn_started') ORDER BY seq DESC LIMIT 1`)
-    .pluck()
-    .get(key);
-  return latest === "text_delta";
 }

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { Database } from "../database.ts";
-import { type Block, blocksEndedBy, type EventKey } from "./blocks.ts";
+import { type Block, BlockReader, type EventRow } from "./blocks.ts";
 import { purgeSlice } from "./purge.ts";
 import { fold, isAscii, plainText } from "./text.ts";
 
@@ -9,6 +9,8 @@ const PASSAGE_LENGTH = 16_000;
 const PASSAGE_OVERLAP = 2000;
 /** A slice blocks the event loop for some milliseconds. */
 const SLICE_LENGTH = 16_000;
+/** Events hold more than is indexed: field names, and the answer again at the turn's end. */
+const READ_LENGTH = 2 * SLICE_LENGTH;
 const EVENTS_PER_SLICE = 200;
 /** Lets a burst of commits finish first, and be indexed together. */
 const START_DELAY_MS = 500;
@@ -19,14 +21,14 @@ interface Progress {
   passages: number;
 }
 
-interface EventRow extends EventKey {
+interface PlacedEvent extends EventRow {
   position: number;
-  type: string;
 }
 
 /** Follows the events table into the search index, in slices that leave the event loop free. */
 export class Indexer {
   readonly #db: Database;
+  readonly #blocks: BlockReader;
   #timer: NodeJS.Timeout | undefined;
   #nextSlice: Promise<void> | undefined;
   #purging: Promise<void> | undefined;
@@ -36,6 +38,7 @@ export class Indexer {
 
   constructor(db: Database) {
     this.#db = db;
+    this.#blocks = new BlockReader(db);
   }
 
   /** Catches up soon. The wait does not keep the process alive. */
@@ -69,6 +72,7 @@ export class Indexer {
 
   async #purge(): Promise<void> {
     while (!this.#isClosed && purgeSlice(this.#db)) {
+      this.#blocks.forget();
       await setImmediate();
     }
   }
@@ -91,20 +95,15 @@ export class Indexer {
 
   #indexSlice(): Progress {
     const start = this.#progress();
-    const events = this.#db
-      .sql<EventRow>(`SELECT position, session_id AS sessionId, seq, type FROM events
-        WHERE position >= ? ORDER BY position LIMIT ?`)
-      .all(start.position, EVENTS_PER_SLICE);
+    const events = this.#eventsFrom(start.position);
 
     let length = 0;
-    for (const { position, sessionId, seq, type } of events) {
-      if (type === "text_delta" || type === "reasoning_delta") {
-        continue;
-      }
+    for (const event of events) {
+      const { position } = event;
       const passages =
         this.#unfinished?.position === position
           ? this.#unfinished.passages
-          : blocksEndedBy(this.#db, { sessionId, seq }).flatMap(passagesOf);
+          : this.#blocks.read(event).flatMap(passagesOf);
       const done = position === start.position ? start.passages : 0;
       for (const [index, passage] of passages.slice(done).entries()) {
         if (length >= SLICE_LENGTH) {
@@ -120,16 +119,35 @@ export class Indexer {
     return last ? { position: last.position + 1, passages: 0 } : start;
   }
 
-  #insert(passage: Block): void {
-    const text = plainText(passage.text);
+  /** About as many as one slice can take. */
+  #eventsFrom(position: number): PlacedEvent[] {
+    const rows = this.#db
+      .sql<PlacedEvent>(`SELECT position, session_key AS sessionKey, seq, at,
+          iif(position = ?, '', body) AS body
+        FROM events WHERE position >= ? ORDER BY position LIMIT ?`)
+      .iterate(this.#unfinished?.position ?? null, position, EVENTS_PER_SLICE);
+    const events: PlacedEvent[] = [];
+    let length = 0;
+    for (const row of rows) {
+      events.push(row);
+      length += row.body.length;
+      if (length >= READ_LENGTH) {
+        break;
+      }
+    }
+    return events;
+  }
+
+  #insert({ sessionKey, seq, at, kind, text: written }: Block): void {
+    const text = plainText(written);
     if (text === "") {
       return;
     }
     const folded = isAscii(text) ? null : fold(text);
     const { lastInsertRowid } = this.#db
-      .sql(`INSERT INTO search_passages (session_id, seq, at, kind, text, folded)
-        VALUES (@sessionId, @seq, @at, @kind, @text, @folded)`)
-      .run({ ...passage, text, folded });
+      .sql(`INSERT INTO search_passages (session_key, seq, at, kind, text, folded)
+        VALUES (?, ?, ?, ?, ?, ?)`)
+      .run(sessionKey, seq, at, kind, text, folded);
     // Not by a trigger, whose savepoint would make FTS5 write a segment for every row.
     this.#db
       .sql("INSERT INTO search_index (rowid, searchable) VALUES (?, ?)")
@@ -138,8 +156,11 @@ export class Indexer {
 }
 
 function passagesOf(block: Block): Block[] {
+  if (block.text.length <= PASSAGE_LENGTH) {
+    return [block];
+  }
   const stride = PASSAGE_LENGTH - PASSAGE_OVERLAP;
-  const count = Math.max(1, Math.ceil((block.text.length - PASSAGE_OVERLAP) / stride));
+  const count = Math.ceil((block.text.length - PASSAGE_OVERLAP) / stride);
   return Array.from({ length: count }, (_, index) => ({
     ...block,
     text: block.text.slice(index * stride, index * stride + PASSAGE_LENGTH),

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { SearchHit, SearchQuery } from "@pkwn/protocol";
 import type { Database } from "../database.ts";
+import { NAMED_KEY } from "../session-key.ts";
 import { candidateQuery, readingsOf } from "./query.ts";
 import { snippetOf } from "./snippet.ts";
 
@@ -54,8 +55,8 @@ async function* candidates(
     `${candidateIds(match, sessionId)} ORDER BY rowid DESC LIMIT ${PASSAGES_PER_READ}`,
   );
   const passages = db.sql<Passage>(`
-    SELECT session_id AS sessionId, title, seq, at, kind, text, folded
-    FROM search_passages JOIN sessions ON sessions.id = session_id
+    SELECT sessions.id AS sessionId, title, seq, at, kind, text, folded
+    FROM search_passages JOIN sessions ON sessions.key = session_key
     WHERE search_passages.id IN (SELECT value FROM json_each(?)) ORDER BY search_passages.id DESC`);
 
   let before: number | undefined = Number.MAX_SAFE_INTEGER;
@@ -71,7 +72,7 @@ async function* candidates(
 
 function candidateIds(match: string, sessionId: string | undefined): string {
   if (sessionId !== undefined) {
-    return "SELECT rowid FROM search_passages WHERE session_id = @sessionId AND rowid < @before";
+    return `SELECT rowid FROM search_passages WHERE session_key = ${NAMED_KEY} AND rowid < @before`;
   }
   return match === ""
     ? "SELECT rowid FROM search_passages WHERE rowid < @before"

@@ -1,0 +1,11 @@
+import type { ApiFormat } from "@pkwn/api-formats";
+import { lazy } from "../lazy.ts";
+
+export type FormatName = "chatCompletions" | "responses" | "anthropicMessages";
+
+/** Their schemas are slow to build, and many daemons are never asked in a vendor's format. */
+export const loadFormats = lazy(() => import("@pkwn/api-formats"));
+
+export async function loadFormat(name: FormatName): Promise<ApiFormat> {
+  return (await loadFormats())[name];
+}

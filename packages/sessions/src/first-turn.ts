@@ -1,0 +1,48 @@
+import { randomUUID } from "node:crypto";
+import type { CreateSessionBody, Session, TurnReceipt } from "@pkwn/protocol";
+import type { TurnInput } from "@pkwn/store";
+import { newSession } from "./create.ts";
+import { kindOf } from "./enqueue.ts";
+import type { Host } from "./options.ts";
+import type { Runner } from "./runner.ts";
+import { titleFrom } from "./title.ts";
+
+/** Makes a session and starts its first turn. One commit stores both, and nothing is read back. */
+export function startInNewSession(
+  host: Host,
+  runner: Runner,
+  body: CreateSessionBody,
+  input: TurnInput,
+): Promise<TurnReceipt> {
+  const row = newSession(host, { ...body, title: body.title || titleFrom(input.text) });
+  const { id: sessionId, title, origin, parentSessionId, createdAt } = row;
+  const session: Session = {
+    id: sessionId,
+    title,
+    status: "running",
+    origin,
+    parentSessionId,
+    createdAt,
+    updatedAt: createdAt,
+    lastSeq: 0,
+    queued: 0,
+    ...row.settings,
+  };
+  const turn = {
+    sessionId,
+    id: randomUUID(),
+    kind: kindOf(input),
+    state: "queued",
+    options: {},
+    input,
+    afterSeq: 0,
+  } as const;
+
+  function write(): void {
+    host.store.sessions.insert(row);
+    host.store.turns.enqueue(turn);
+  }
+  const stored = Promise.withResolvers<void>();
+  runner.begin({ session, turn, creation: { write, onCommit: stored.resolve } });
+  return stored.promise.then(() => ({ sessionId, turnId: turn.id, afterSeq: 0 }));
+}
