@@ -134,7 +134,14 @@ test.for(["claude", "codex"])(
       expect((await settled(asked.turnId)).prompt.options).toContain("Submit answers");
       await term("respond", asked.turnId, "Submit answers");
     }
-    expect((await settled(asked.turnId)).result.text).toMatch(/Blue.*Green, please/s);
+    const { text: told } = (await settled(asked.turnId)).result;
+    if (name === "claude") {
+      expect(told).toMatch(/Blue.*Green, please/s);
+    } else {
+      // Codex lists the answers in no fixed order.
+      expect(told).toMatch(/"q0":[^}]*Blue/);
+      expect(told).toMatch(/"q1":[^}]*Green, please/);
+    }
 
     await expect
       .poll(t.callbacks)
