@@ -1,5 +1,6 @@
 import { type Locate, localDaemon, PkwnClient } from "@pkwn/client";
 import type { Session } from "@pkwn/protocol";
+import { DAEMON_NODE_FLAGS } from "./daemon-flags.ts";
 import { warn } from "./output/streams.ts";
 import { hasService } from "./service/units.ts";
 import { VERSION } from "./version.ts";
@@ -15,10 +16,13 @@ export function ownCommand(): [program: string, script: string] {
 
 /** Finds the home's daemon, or starts one: its service if it has one, and else this same program. */
 export function locateDaemon(onNotice: (message: string) => void = warn): Locate {
-  const start = hasService(process.env) ? ["service", "start"] : ["daemon"];
+  const [node, script] = ownCommand();
+  const start = hasService(process.env)
+    ? [script, "service", "start"]
+    : [...DAEMON_NODE_FLAGS, script, "daemon"];
   return localDaemon({
     env: process.env,
-    command: [...ownCommand(), ...start],
+    command: [node, ...start],
     version: VERSION,
     onNotice,
   });

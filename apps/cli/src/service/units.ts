@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Environment } from "@pkwn/protocol";
 import { homeOf } from "@pkwn/protocol/internal";
+import { DAEMON_NODE_FLAGS } from "../daemon-flags.ts";
 import { EXIT } from "../exit-codes.ts";
 
 export const DAEMON_UNIT = "pkwn.service";
@@ -40,7 +41,9 @@ export function renderUnits(options: UnitOptions): Record<string, string> {
 function renderUnit(heading: readonly string[], command: string, options: UnitOptions): string {
   const { home, environmentFile, node, script } = options;
   // systemd fills in variables in the arguments, but not in the program's path.
-  const pkwn = `${quote(node)} ${quote(script.replaceAll("$", () => "$$"))}`;
+  const pkwn = [quote(node), ...DAEMON_NODE_FLAGS, quote(script.replaceAll("$", () => "$$"))].join(
+    " ",
+  );
   return `# \`pkwn service install\` overwrites this file. Change it with \`systemctl --user edit\`.
 [Unit]
 ${heading.join("\n")}

@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import type { Session, TurnResult } from "@pkwn/protocol";
+import { DAEMON_NODE_FLAGS } from "../../../../apps/cli/src/daemon-flags.ts";
 import type { Endpoint } from "../completion.ts";
 import { fetchJson } from "../http.ts";
 import type { Lab } from "../lab.ts";
@@ -49,7 +50,9 @@ export class Pkwn implements Contender<Daemon>, OneShot {
 
   async start(nodeFlags: string[] = []): Promise<Daemon> {
     const { cwd, env } = this.#place;
-    const command = [process.execPath, ...this.#profileFlags, ...nodeFlags, BIN, "daemon"] as const;
+    // As the service and any command that needs a daemon start one.
+    const flags = [...DAEMON_NODE_FLAGS, ...this.#profileFlags, ...nodeFlags];
+    const command = [process.execPath, ...flags, BIN, "daemon"] as const;
     const server = await startServer(
       (port) => new Program(command, { cwd, env: { ...env, PKWN_PORT: port } }),
       "/healthz",
