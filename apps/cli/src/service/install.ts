@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ensureHome, loadConfig } from "@pkwn/daemon/config";
-import { InputError } from "@pkwn/protocol";
+import { InputError, messageOf } from "@pkwn/protocol";
 import { replacePrivateFile } from "@pkwn/protocol/internal";
 import { ownCommand } from "../connect.ts";
 import { print, warn } from "../output/streams.ts";
 import { carriedVariables, setsVariable, withVariables } from "./environment-file.ts";
 import { enableLinger, systemctl, waitForService } from "./systemd.ts";
-import { DAEMON_UNIT, GATEWAY_UNIT, renderUnits, unitFolder } from "./units.ts";
+import { DAEMON_UNIT, enablingLink, GATEWAY_UNIT, renderUnits, unitFolder } from "./units.ts";
 
 export async function install({ start }: { start: boolean }): Promise<void> {
   const { home, telegram } = loadConfig(process.env);
@@ -32,11 +32,22 @@ export async function uninstall(): Promise<void> {
     print("The service is not installed.");
     return;
   }
-  await systemctl("disable", "--now", ...units);
+  // Units that were only written must be removable where systemd cannot be reached.
+  const isEnabled = existsSync(enablingLink(process.env));
+  try {
+    await systemctl("disable", "--now", ...units);
+  } catch (error) {
+    if (isEnabled) {
+      throw error;
+    }
+    warn(messageOf(error));
+  }
   for (const name of units) {
     rmSync(join(folder, name));
   }
-  await systemctl("daemon-reload");
+  if (isEnabled) {
+    await systemctl("daemon-reload");
+  }
   print("The service is removed. The home is as it was, with its service.env.");
 }
 

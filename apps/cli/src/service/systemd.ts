@@ -6,7 +6,7 @@ import { messageOf, PkwnError, systemClock } from "@pkwn/protocol";
 import { DAEMON_UNIT } from "./units.ts";
 
 const START_TIMEOUT_MS = 50_000;
-const POLL_MS = 100;
+const POLL_MS = 250;
 
 /** Asks the user's own systemd, and gives its answer. */
 export async function systemctl(...args: string[]): Promise<string> {
@@ -38,7 +38,7 @@ export async function waitForService(): Promise<DaemonInfo> {
   while (systemClock.now() < giveUpAt) {
     const state = await systemctl("show", "--property=MainPID,ActiveState", DAEMON_UNIT);
     if (/^ActiveState=(failed|inactive)$/m.test(state)) {
-      break;
+      throw notStarted("The service did not start.");
     }
     const daemon = await findDaemon(process.env);
     if (daemon && state.split("\n").includes(`MainPID=${daemon.pid}`)) {
@@ -46,10 +46,11 @@ export async function waitForService(): Promise<DaemonInfo> {
     }
     await systemClock.sleep(POLL_MS);
   }
-  throw new PkwnError(
-    "daemon_start_failed",
-    "The service did not start. `journalctl --user -u pkwn` says why.",
-  );
+  throw notStarted("The service is slow to start, or keeps failing.");
+}
+
+function notStarted(finding: string): PkwnError {
+  return new PkwnError("daemon_start_failed", `${finding} \`journalctl --user -u pkwn\` says why.`);
 }
 
 async function run(program: string, args: readonly string[]): Promise<string> {

@@ -20,9 +20,14 @@ export function unitFolder(env: Environment): string {
   return join(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), ".config"), "systemd", "user");
 }
 
+/** What `systemctl enable` makes. */
+export function enablingLink(env: Environment): string {
+  return join(unitFolder(env), "default.target.wants", DAEMON_UNIT);
+}
+
 /** Whether the service is enabled, and for this home. It asks the files, as every command calls it. */
 export function hasService(env: Environment): boolean {
-  const link = join(unitFolder(env), "default.target.wants", DAEMON_UNIT);
+  const link = enablingLink(env);
   return existsSync(link) && readFileSync(link, "utf8").includes(homeSetting(homeOf(env)));
 }
 

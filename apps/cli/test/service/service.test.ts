@@ -178,4 +178,13 @@ describe("the service", () => {
     });
     expect(pkwn.pid).toBe(pid);
   });
+
+  test("can be removed again where systemd cannot be reached", async () => {
+    const { pkwn, install, unit } = withStandIns({ systemctl: REFUSING });
+    await install();
+    expect(UNITS.map(unit).filter(existsSync)).toHaveLength(2);
+
+    expect(await pkwn.run(["service", "uninstall"])).toMatchObject({ code: 0 });
+    expect(UNITS.map(unit).filter(existsSync)).toEqual([]);
+  });
 });
