@@ -12,6 +12,10 @@ import { firstDigest, type HistoryDigest, type Matching, nextDigest } from "./hi
 import type { Host, TurnId } from "./options.ts";
 import { recordUndo } from "./undo.ts";
 
+interface Mark extends TurnId {
+  digest: string;
+}
+
 export interface Placement {
   /** An idle session whose history is all that comes before `messages`. Absent if nothing does. */
   session?: Session;
@@ -26,7 +30,7 @@ export interface Placement {
  */
 export class ClientHistories {
   readonly #host: Host;
-  readonly #unstoredMarks: { turn: TurnId; digest: string }[] = [];
+  readonly #unstoredMarks = new Set<Mark>();
 
   constructor(host: Host) {
     this.#host = host;
@@ -75,12 +79,15 @@ export class ClientHistories {
   remember(turn: TurnId, digest: HistoryDigest, shown: readonly AssistantBlock[]): void {
     const { journal, onError } = this.#host;
     const next = nextDigest(digest, { role: "assistant", content: [...shown] });
-    this.#unstoredMarks.push({ turn, digest: next.value });
-    const stored = journal.commit(() => {
-      this.#storeMarks();
+    const mark = { ...turn, digest: next.value };
+    this.#unstoredMarks.add(mark);
+    const stored = journal.commit(turn.sessionId, () => {
+      this.#put([mark]);
       return [];
     });
-    stored.catch((error: unknown) => onError?.(error));
+    stored
+      .finally(() => this.#unstoredMarks.delete(mark))
+      .catch((error: unknown) => onError?.(error));
   }
 
   /** The last message of a turn, if that is the model's. */
@@ -92,15 +99,16 @@ export class ClientHistories {
   /** A client's next request may come before the tick's commit. */
   #marks(): SessionStore["marks"] {
     const { store } = this.#host;
-    if (this.#unstoredMarks.length > 0) {
-      store.transaction(() => this.#storeMarks());
+    if (this.#unstoredMarks.size > 0) {
+      store.transaction(() => this.#put(this.#unstoredMarks));
+      this.#unstoredMarks.clear();
     }
     return store.marks;
   }
 
-  #storeMarks(): void {
-    for (const { turn, digest } of this.#unstoredMarks.splice(0)) {
-      this.#host.store.marks.put(turn.sessionId, turn.turnId, digest);
+  #put(marks: Iterable<Mark>): void {
+    for (const { sessionId, turnId, digest } of marks) {
+      this.#host.store.marks.put(sessionId, turnId, digest);
     }
   }
 

@@ -25,6 +25,9 @@ export class Follower {
 
   /** Takes the events of one commit. */
   hand(events: AgentEvent[]): void {
+    if (events.length === 0) {
+      return;
+    }
     this.#isBehind ||= this.#handed !== undefined || events[0]?.seq !== this.#seq + 1;
     this.#handed = this.#isBehind ? undefined : events;
     this.#wake?.();
@@ -50,7 +53,8 @@ export class Follower {
   }
 
   #take(): AgentEvent[] {
-    let events = this.#handed ?? [];
+    // A copy as the store would give it: other followers and the turn's history share these objects.
+    let events: AgentEvent[] = this.#handed ? JSON.parse(JSON.stringify(this.#handed)) : [];
     this.#handed = undefined;
     if (this.#isBehind) {
       events = this.#store.events.after(this.#sessionId, this.#seq, EVENTS_PER_READ);

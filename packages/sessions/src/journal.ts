@@ -1,16 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AgentEvent } from "@pkwn/protocol";
-import type { SessionStore } from "@pkwn/store";
+import { type SessionStore, StorageError } from "@pkwn/store";
 import { Follower } from "./follower.ts";
 
 const BEAT_MS = 25;
 
-/** It is told the commit's time, and gives the events that it appended. */
+/** It is told the commit's time, and gives the events that it appended. After a rollback it may run again. */
 type Write = (at: string) => AgentEvent[];
 
-interface Batch {
+/** One session's writes of one tick. They are stored or lost together. */
+interface Share {
+  sessionId: string;
   writes: Write[];
-  committed: Promise<void>;
+  committed: PromiseWithResolvers<void>;
 }
 
 export interface FollowOptions {
@@ -27,7 +29,8 @@ export class Journal {
   readonly #store: SessionStore;
   readonly #now: () => string;
   readonly #followers = new Map<string, Set<Follower>>();
-  #batch: Batch | undefined;
+  /** What the next transaction holds, by session. */
+  readonly #shares = new Map<string, Share>();
   #beat: Promise<void> | undefined;
   #closed = false;
 
@@ -36,11 +39,11 @@ export class Journal {
     this.#now = now;
   }
 
-  /** Runs `write` in the next transaction, after the writes given before it. */
-  commit(write: Write): Promise<void> {
-    this.#batch ??= this.#openBatch();
-    this.#batch.writes.push(write);
-    return this.#batch.committed;
+  /** Runs `write` in the next transaction, after the session's earlier writes. */
+  commit(sessionId: string, write: Write): Promise<void> {
+    const share = this.#shares.get(sessionId) ?? this.#openShare(sessionId);
+    share.writes.push(write);
+    return share.committed.promise;
   }
 
   /** One moment for all who can wait a little, so that their writes share a transaction. */
@@ -85,7 +88,7 @@ export class Journal {
 
   /** Lets followers read what was committed last, then ends them. */
   async close(): Promise<void> {
-    await this.#batch?.committed.catch(() => undefined);
+    await Promise.allSettled([...this.#shares.values()].map(({ committed }) => committed.promise));
     await new Promise(setImmediate);
     this.#closed = true;
     for (const sessionId of this.#followers.keys()) {
@@ -93,20 +96,45 @@ export class Journal {
     }
   }
 
-  #openBatch(): Batch {
-    const writes: Write[] = [];
-    const tick = new Promise(setImmediate);
-    return { writes, committed: tick.then(() => this.#flush(writes)) };
+  #openShare(sessionId: string): Share {
+    if (this.#shares.size === 0) {
+      setImmediate(() => this.#flush());
+    }
+    const share: Share = { sessionId, writes: [], committed: Promise.withResolvers() };
+    this.#shares.set(sessionId, share);
+    return share;
   }
 
-  #flush(writes: readonly Write[]): void {
-    this.#batch = undefined;
-    const at = this.#now();
-    const stored = this.#store.transaction(() => writes.flatMap((write) => write(at)));
-    for (const [sessionId, events] of Map.groupBy(stored, (event) => event.sessionId)) {
+  #flush(): void {
+    const shares = [...this.#shares.values()];
+    this.#shares.clear();
+    this.#commitTogether(shares);
+  }
+
+  #commitTogether(shares: readonly Share[]): void {
+    let stored: [Share, AgentEvent[]][];
+    try {
+      const at = this.#now();
+      stored = this.#store.transaction(() =>
+        shares.map((share) => [share, share.writes.flatMap((write) => write(at))]),
+      );
+    } catch (error) {
+      // Unless the disk is to blame, one session is, and it must not take the others with it.
+      const isEveryonesLoss = error instanceof StorageError || shares.length === 1;
+      for (const share of shares) {
+        if (isEveryonesLoss) {
+          share.committed.reject(error);
+        } else {
+          this.#commitTogether([share]);
+        }
+      }
+      return;
+    }
+    for (const [{ sessionId, committed }, events] of stored) {
       for (const follower of this.#followers.get(sessionId) ?? []) {
         follower.hand(events);
       }
+      committed.resolve();
     }
   }
 

@@ -156,22 +156,30 @@ export class Runner {
     }
   }
 
-  /** While the disk refuses, callers are told so at once and the write is tried until it holds. */
+  /**
+   * While the disk refuses, callers are told so at once and the write is tried until it holds. Any
+   * other fault gets one more try, as it may lie in an entry that shared the commit.
+   */
   async #storeEnd(run: TurnRun, worked: TurnResult): Promise<TurnResult> {
     let result = worked;
+    let hasFaulted = false;
     while (true) {
       try {
         await run.end(result);
         return result;
       } catch (error) {
         const active = this.#active.get(result.sessionId);
-        if (!(error instanceof StorageError) || !active) {
-          throw error;
-        }
         result = { ...result, outcome: "error", error: toErrorInfo(error) };
-        active.unstored = result;
-        this.#deliver(result);
-        await this.#host.clock.sleep(STORAGE_RETRY_MS, this.#closing.signal);
+        if (active && error instanceof StorageError) {
+          active.unstored = result;
+          this.#deliver(result);
+          await this.#host.clock.sleep(STORAGE_RETRY_MS, this.#closing.signal);
+        } else if (hasFaulted) {
+          throw error;
+        } else {
+          hasFaulted = true;
+          this.#host.onError?.(error);
+        }
       }
     }
   }

@@ -276,7 +276,11 @@ export class TurnRun {
   }
 
   #commit(entry: LogEntry): Promise<void> {
-    if (this.children.isDeferred(entry) || this.#voidsApproval(entry)) {
+    if (
+      this.children.isDeferred(entry) ||
+      this.#voidsApproval(entry) ||
+      this.#writer.answersLostCall(entry)
+    ) {
       return Promise.resolve();
     }
     return this.#questions.note(entry.events ?? [])

@@ -39,6 +39,7 @@ export class TurnWriter {
   );
   #opening: HostEntry | undefined;
   #isOpeningLost = false;
+  #hasLostMessages = false;
 
   /** `onFailure` hears of each write that was lost, awaited or not. */
   constructor(host: Host, turn: StoredTurn, onFailure: (error: unknown) => void) {
@@ -74,6 +75,15 @@ export class TurnWriter {
     return this.#write(entry);
   }
 
+  /** A driver does not wait for a reply to be stored, so it may close the calls of one that was lost. */
+  answersLostCall({ messages: [first] = [] }: LogEntry): boolean {
+    return (
+      this.#hasLostMessages &&
+      first?.role === "tool" &&
+      !pendingCalls(this.state.history).some(({ id }) => id === first.callId)
+    );
+  }
+
   /** Gives a result to each call that began and got none, so that it can never run again. */
   async closeOpenCalls(): Promise<void> {
     const open = [...this.state.openCalls];
@@ -98,9 +108,10 @@ export class TurnWriter {
     this.state.noteEvents(entry.events);
     const { backend } = this;
     return this.#host.journal
-      .commit((at) => this.#store(entry, backend, at))
+      .commit(this.#turn.sessionId, (at) => this.#store(entry, backend, at))
       .catch((error: unknown) => {
         this.#isOpeningLost ||= entry === this.#opening;
+        this.#hasLostMessages ||= entry.messages !== undefined;
         this.#onFailure(error);
         this.state.load(this.#host.store, this.#turn.sessionId);
         throw error;

@@ -47,6 +47,6 @@ export async function undoLastTurn(
   }
 
   const restoredFiles = keepFiles ? [] : await restoreFiles(host, turn);
-  await journal.commit(() => recordUndo(host, turn, restoredFiles));
+  await journal.commit(sessionId, () => recordUndo(host, turn, restoredFiles));
   return { turnId: turn.id, restoredFiles };
 }
