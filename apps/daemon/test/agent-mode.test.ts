@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { Sessions } from "@pkwn/sessions";
 import { startVendor } from "@pkwn/testkit";
 import * as fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { ShownText } from "../src/drop-in/shown-text.ts";
 import { dataOf, startTestDaemon } from "./harness.ts";
 import { anthropic, openAi } from "./sdk-clients.ts";
@@ -73,6 +74,30 @@ describe("agent mode", () => {
     slow.resolve("Done.");
     expect(textOf(await (await repeat).json())).toBe("Done.");
     expect(textOf(await (await post()).json())).toBe("Another.");
+  });
+
+  it("does so too when the SDK gave up before the turn's start was stored", async () => {
+    const { post, allSessions } = await setUp([WRITE, "Done.", WRITE, "Done again."]);
+    const stored = Promise.withResolvers();
+    const { submitToNew } = Sessions.prototype;
+    const starts = vi.spyOn(Sessions.prototype, "submitToNew");
+    onTestFinished(() => starts.mockRestore());
+    starts.mockImplementationOnce(function (...args) {
+      return stored.promise.then(() => submitToNew.apply(this, args));
+    });
+    const impatient = new AbortController();
+    const first = post({}, { signal: impatient.signal }).catch(() => "timed out");
+    await expect.poll(() => starts.mock.calls).toHaveLength(1);
+    impatient.abort();
+    await first;
+    expect(await allSessions()).toEqual([]);
+
+    const repeat = post({}, { headers: { "x-stainless-retry-count": "1" } });
+    await allSessions();
+    stored.resolve();
+
+    expect(textOf(await (await repeat).json())).toBe("Done.");
+    expect(starts).toHaveBeenCalledTimes(1);
   });
 
   it("takes only the last message with a session_id, and the client's system prompt", async () => {

@@ -52,8 +52,7 @@ export class Exchange {
       : undefined;
   }
 
-  /** Gives whether the client stayed to the end. */
-  async answer(): Promise<boolean> {
+  async answer(): Promise<void> {
     const { services, mode, turn, reply } = this.#options;
     const { sessions, receipt } = turn;
     const left = whenClientLeaves(reply);
@@ -65,7 +64,7 @@ export class Exchange {
       }
       if (left.aborted) {
         reply.hijack();
-        return false;
+        return;
       }
       const result = await sessions.result(receipt);
       const failure =
@@ -77,7 +76,6 @@ export class Exchange {
     } finally {
       this.#wire?.end();
     }
-    return !left.aborted;
   }
 
   /** Passes the turn's words on. Gives a failure if they cannot make one whole answer any more. */

@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
-import type { FastifyRequest } from "fastify";
+import type { FastifyReply, FastifyRequest } from "fastify";
+import { whenClientLeaves } from "../http/event-stream.ts";
 import type { Mode } from "./mode.ts";
 import type { StartedTurn } from "./start-turn.ts";
 
@@ -11,23 +12,41 @@ const KEPT_AFTER_END_MS = 60_000;
  * send the request again by themselves, and a second turn would run its tools twice.
  */
 export class UnheardTurns {
-  readonly #turns = new Map<string, StartedTurn>();
+  readonly #turns = new Map<string, { turn: Promise<StartedTurn> }>();
 
-  keep(request: FastifyRequest, mode: Mode, turn: StartedTurn): void {
-    const key = keyOf(request, mode);
-    const kept = { ...turn };
-    this.#turns.set(key, kept);
-    const forgetSoon = (): void => {
-      const forget = (): boolean => this.#turns.get(key) === kept && this.#turns.delete(key);
-      setTimeout(forget, KEPT_AFTER_END_MS).unref();
-    };
-    turn.sessions.result(turn.receipt).then(forgetSoon, forgetSoon);
+  /** The turn that this request began, if it is an SDK's repeat of one, and otherwise a new one. */
+  turnFor(
+    reply: FastifyReply,
+    mode: Mode,
+    start: () => Promise<StartedTurn>,
+  ): Promise<StartedTurn> {
+    if (mode.isEphemeral) {
+      return start();
+    }
+    const { request } = reply;
+    const isRepeat = Number(request.headers["x-stainless-retry-count"]) > 0;
+    const earlier = isRepeat ? this.#turns.get(keyOf(request, mode)) : undefined;
+    const turn = earlier?.turn ?? start();
+
+    // The client may leave, and be back, before the turn's start is stored.
+    const keep = (): void => this.#keep(keyOf(request, mode), turn);
+    const left = whenClientLeaves(reply);
+    left.addEventListener("abort", keep);
+    if (left.aborted) {
+      keep();
+    }
+    return turn;
   }
 
-  /** The turn that this request began, if it is an SDK's repeat of one. */
-  repeatedBy(request: FastifyRequest, mode: Mode): StartedTurn | undefined {
-    const isRepeat = Number(request.headers["x-stainless-retry-count"]) > 0;
-    return isRepeat ? this.#turns.get(keyOf(request, mode)) : undefined;
+  #keep(key: string, turn: Promise<StartedTurn>): void {
+    const kept = { turn };
+    this.#turns.set(key, kept);
+    const forget = (): boolean => this.#turns.get(key) === kept && this.#turns.delete(key);
+    const forgetSoon = (): unknown => setTimeout(forget, KEPT_AFTER_END_MS).unref();
+    turn.then(
+      ({ sessions, receipt }) => sessions.result(receipt).then(forgetSoon, forgetSoon),
+      forget,
+    );
   }
 }
 

@@ -27,12 +27,9 @@ export function dropInRoutes(app: App, services: Services): void {
     );
     const mode = readMode(body, headers);
     const turn = mode.isAgent
-      ? (unheard.repeatedBy(incoming, mode) ?? (await startAgentTurn(services, request, mode)))
+      ? await unheard.turnFor(reply, mode, () => startAgentTurn(services, request, mode))
       : await startModelTurn(services, request, mode, modelModeFolder());
-    const wasHeard = await new Exchange({ services, format, request, mode, turn, reply }).answer();
-    if (!wasHeard && mode.isAgent && !mode.isEphemeral) {
-      unheard.keep(incoming, mode, turn);
-    }
+    await new Exchange({ services, format, request, mode, turn, reply }).answer();
     if (mode.isEphemeral) {
       await turn.sessions.delete(turn.receipt.sessionId);
     }
