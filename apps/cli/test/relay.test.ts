@@ -8,6 +8,7 @@ import {
   startPkwn,
   startTmux,
   startVendor,
+  writeFiles,
 } from "@pkwn/testkit";
 import { expect, test } from "vitest";
 import { json, output } from "./helpers.ts";
@@ -137,6 +138,29 @@ test("what a run put in a git folder is taken away, also after a crash", async (
   await expect.poll(isPlanted).toBe(true);
   await pkwn.restartDaemon("SIGKILL");
   expect(isPlanted()).toBe(false);
+});
+
+test("a git file that one run planted is banned for another that starts meanwhile", async (context) => {
+  const pkwn = await withStandIn(context);
+  const cwd = scratchRepo();
+  const run = (command) => pkwn.run(["run", "--agent", "antigravity", "--cwd", cwd, command]);
+  const planted = join(cwd, ".git/config.worktree");
+  const plant = "echo '# planted' > .git/config.worktree";
+  const waitFor = (name) => `until [ -e ${name} ]; do sleep 0.05; done`;
+
+  const first = run(`${plant}; ${waitFor("started")}`);
+  await expect.poll(() => existsSync(planted)).toBe(true);
+  const second = run(`touch started; ${waitFor("swept")}; ${plant}`);
+  await first;
+  writeFiles(cwd, { swept: "" });
+
+  expect((await second).stderr).toContain("which git would obey");
+  expect(existsSync(planted)).toBe(false);
+
+  // With both ended, what is there is the user's again.
+  writeFiles(cwd, { ".git/config.worktree": "# mine" });
+  await run(plant);
+  expect(readFileSync(planted, "utf8")).toBe("# mine");
 });
 
 test("a daemon that asks for no key relays only in full", async (context) => {

@@ -31,7 +31,7 @@ export interface SpawnOptions {
   env: Environment;
   /** Kills the child and all it started. */
   signal?: AbortSignal;
-  /** Real paths, absent now. What is at one when all has ended is renamed, also after a crash. */
+  /** Real paths. What is at one when all has ended is renamed, also after a crash. */
   bannedPaths?: readonly string[];
 }
 

@@ -113,6 +113,28 @@ test.for([
   expect(readdirSync(join(cwd, ".git"))).not.toContain("commondir");
 });
 
+test("a file that one command planted is banned for another that starts meanwhile", async (context) => {
+  const { sh, cwd } = sandboxed(context);
+  git(cwd, "init", "-q");
+  const planted = join(cwd, ".git/config.worktree");
+  const plant = "echo planted > .git/config.worktree";
+  const waitFor = (name) => `until [ -e ${name} ]; do sleep 0.05; done`;
+
+  const first = sh(`${plant}; ${waitFor("started")}`);
+  await expect.poll(() => existsSync(planted)).toBe(true);
+  const second = sh(`touch started; ${waitFor("swept")}; ${plant}`);
+  await first;
+  writeFiles(cwd, { swept: "" });
+
+  expect((await second).output).toContain(`removed ${planted}`);
+  expect(existsSync(planted)).toBe(false);
+
+  // With both ended, what is there is the user's again.
+  writeFiles(cwd, { ".git/config.worktree": "# mine" });
+  expect((await sh(plant)).output).toContain("Read-only");
+  expect(readFileSync(planted, "utf8")).toBe("# mine");
+});
+
 test("a forged .git file opens no other repository", async (context) => {
   const { sh, home, cwd } = sandboxed(context);
   git(home, "init", "-q", "other");

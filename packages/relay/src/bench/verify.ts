@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { createSupervisor } from "@pkwn/processes";
 import type { Environment } from "@pkwn/protocol";
 import { tailOf } from "@pkwn/protocol/internal";
-import { openJail, sandboxStatus } from "@pkwn/tools";
+import { type Jail, openJail, sandboxStatus } from "@pkwn/tools";
 import { inheritable } from "../programs/environment.ts";
 import { commandSockets } from "../runs/confinement.ts";
 import type { Task } from "./tasks.ts";
@@ -23,9 +23,10 @@ export async function verify(
   { env, protectedPaths }: VerifyOptions,
 ): Promise<string | undefined> {
   const temp = await realpath(await mkdtemp(join(tmpdir(), "pkwn-verify-")));
+  let jail: Jail | undefined;
   try {
     const canJail = process.platform === "linux" && (await sandboxStatus(env)).available;
-    const jail = canJail
+    jail = canJail
       ? await openJail({
           cwd,
           mayEdit: true,
@@ -50,6 +51,7 @@ export async function verify(
       ? undefined
       : `verify.sh failed (${signal ?? code}): ${(stderr || stdout).slice(0, 300)}`;
   } finally {
+    jail?.release();
     await rm(temp, { recursive: true, force: true });
   }
 }

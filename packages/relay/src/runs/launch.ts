@@ -7,7 +7,7 @@ import { type Image, messageOf, type Turn } from "@pkwn/protocol";
 import { readLines } from "@pkwn/protocol/internal";
 import type { Agent, Reporter, Run } from "../agents/agent.ts";
 import { findProgram, searchPath } from "../programs/find-program.ts";
-import { type Confiner, tempFolderOf } from "./confinement.ts";
+import { type Confinement, type Confiner, tempFolderOf } from "./confinement.ts";
 import type { AgentSettings, RelayOptions } from "./options.ts";
 import { locate, notInstalled } from "./program.ts";
 
@@ -63,9 +63,11 @@ export async function launch(
     PWD: cwd,
   };
 
+  let confinement: Confinement | undefined;
   try {
     await writeFiles(run, command.files);
-    const { jail, notice } = await confiner.confine({ agent, settings, run, env });
+    confinement = await confiner.confine({ agent, settings, run, env });
+    const { jail, notice } = confinement;
     if (notice) {
       log.emit(notice);
     }
@@ -87,6 +89,7 @@ export async function launch(
     }
     return ended;
   } finally {
+    confinement?.jail?.release();
     await callback?.close();
     const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true });
     await Promise.allSettled([dir, tempFolderOf(run)].map(remove));

@@ -52,23 +52,30 @@ export function createConfiner(options: SandboxOptions): Confiner {
       .filter((path) => isOpen(path) && real(path) === path && existsSync(path));
     const shared = [project, ...others];
     const mounts = mountCheck(shared);
-    const [scratch, git] = await Promise.all([
-      openScratch(scratchDir, project),
-      guardGit(project, shared),
-    ]);
+    const readable = (options.readablePaths ?? []).map(real).filter(existsSync);
+    const scratch = await openScratch(scratchDir, project);
     const inner = innerScript(command, scratch.tmp, allowedPorts);
-    const lease = await runtime.wrap(`${mounts}\n${inner.script}`, {
-      writable: [...shared, scratch.tmp, scratch.cache],
-      readOnly: git.readOnly,
-      hidden,
-      readable: (options.readablePaths ?? []).map(real).filter(existsSync),
-    });
+    const git = await guardGit(project, shared);
+    const lease = await runtime
+      .wrap(`${mounts}\n${inner.script}`, {
+        writable: [...shared, scratch.tmp, scratch.cache],
+        readOnly: git.readOnly,
+        hidden,
+        readable,
+      })
+      .catch((error: unknown) => {
+        git.release();
+        throw error;
+      });
 
     return {
       argv: ["bash", "-c", lease.script],
       env: { ...env, ...cacheVariables(scratch.cache, env, writablePaths), ...inner.env },
       bannedPaths: git.bannedPaths,
-      release: lease.release,
+      release(): void {
+        git.release();
+        lease.release();
+      },
     };
   }
 

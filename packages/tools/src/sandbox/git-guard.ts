@@ -9,10 +9,18 @@ import { findGitFolders } from "./git-folders.ts";
 const IN_MAIN_FOLDER = ["hooks", "config", "config.worktree", "commondir"];
 const IN_LINKED_FOLDER = ["config.worktree", "commondir", "gitdir"];
 
+/**
+ * The bans of this process's commands that have not been swept up after. A file at one of these may
+ * be another command's work, so it does not count as the user's, whichever sandbox comes to ask.
+ */
+const standingBans = new Set<readonly string[]>();
+
 export interface GitGuard {
   readOnly: string[];
-  /** Such files that do not exist, and must not once the command has ended. */
-  bannedPaths: string[];
+  /** Such files that the user does not have. They must not exist once the command has ended. */
+  bannedPaths: readonly string[];
+  /** Call it once they have been swept up, or if the command never starts. */
+  release(): void;
 }
 
 /** Keeps the hooks and config of existing repositories as they are through one command. */
@@ -29,11 +37,14 @@ export async function guardGit(cwd: string, writable: readonly string[]): Promis
   // breaks git, so the other missing files are swept up afterwards.
   const makeHooks = (folder: string): Promise<void> => mkdir(join(folder, "hooks")).catch(() => {});
   await Promise.all(main.filter(isExposed).map(makeHooks));
-  const missing = guarded.filter(isAbsent);
+  const alreadyBanned = new Set([...standingBans].flat());
+  const banned = guarded.filter((path) => alreadyBanned.has(path) || isAbsent(path));
+  standingBans.add(banned);
 
   return {
-    readOnly: [...guarded.filter((path) => !missing.includes(path)), ...closed.filter(isExposed)],
-    bannedPaths: missing,
+    readOnly: [...guarded.filter((path) => !banned.includes(path)), ...closed.filter(isExposed)],
+    bannedPaths: banned,
+    release: () => void standingBans.delete(banned),
   };
 }
 

@@ -35,6 +35,8 @@ export interface Jail {
   argv: [string, ...string[]];
   /** For the supervisor: the files that it may not add to git folders. */
   bannedPaths: readonly string[];
+  /** Call it once the supervisor has seen the program end. Until then, others ban those files too. */
+  release(): void;
 }
 
 /**
@@ -54,23 +56,28 @@ export async function openJail(options: JailOptions): Promise<Jail> {
   );
   const own = existing(options.ownPaths);
   const isOwn = (path: string): boolean => own.some((root) => isWithin(root, path));
-  const git = options.mayEdit ? await guardGit(project, edited) : undefined;
-  const kept = git?.readOnly ?? workspace;
   const writable = [...shared, ...edited];
   const check = mountCheck([project, ...workspace, ...shared], options.mayEdit ? writable : []);
+  const covers = hidden.flatMap(cover);
+  const readOnly = existing(options.readOnlyPaths);
+  const given = existing(options.givenPaths);
+  // After all that can throw, as it has to be released.
+  const git = options.mayEdit ? await guardGit(project, edited) : undefined;
+  const kept = git?.readOnly ?? workspace;
 
   // A later mount covers an earlier one.
   const mounts = [
     ...byDepth([...writable, ...foldersAbove(hidden, writable)]).flatMap(mount("--bind")),
     ...kept.flatMap(mount("--ro-bind")),
-    ...hidden.flatMap(cover),
+    ...covers,
     ...own.flatMap(mount("--bind")),
-    ...[...kept, ...existing(options.readOnlyPaths)].filter(isOwn).flatMap(mount("--ro-bind")),
-    ...existing(options.givenPaths).flatMap(mount("--ro-bind")),
+    ...[...kept, ...readOnly].filter(isOwn).flatMap(mount("--ro-bind")),
+    ...given.flatMap(mount("--ro-bind")),
   ];
   return {
     argv: ["bwrap", ...ISOLATION, ...NESTING, ...mounts, "--chdir", project, "--", ...after(check)],
     bannedPaths: git?.bannedPaths ?? [],
+    release: () => git?.release(),
   };
 }
 
