@@ -200,6 +200,15 @@ describe("the index", () => {
     expect(await third.snippets("halves")).toEqual(["the two «halves»"]);
   });
 
+  it("gets past a call whose input nests deeper than the stack goes", async () => {
+    const { path } = scratchFile();
+    const { add, snippets } = open(path);
+    add("a", { type: "tool_call", id: "c", name: "tool", input: ["first", "NEST", "last"] });
+    const nested = `${"[".repeat(20_000)}"middle"${"]".repeat(20_000)}`;
+    inspect(path).prepare(`UPDATE events SET body = replace(body, '"NEST"', ?)`).run(nested);
+    expect(await snippets("middle")).toEqual(["tool first «middle» last"]);
+  });
+
   it("copes with a session that is deleted while it is being indexed", async () => {
     const { store, add, snippets } = open();
     add("a", output("word ".repeat(50_000)));

@@ -116,8 +116,19 @@ function textsOf(event: EventBody): [Block["kind"], string][] {
   }
 }
 
-/** As a person would type them, without JSON's escapes. */
-function valuesOf(value: unknown): string {
-  const isNested = typeof value === "object" && value !== null;
-  return isNested ? Object.values(value).map(valuesOf).join(" ") : String(value);
+/** As a person would type them, without JSON's escapes. A model may nest them too deep to recurse. */
+function valuesOf(input: unknown): string {
+  const lastFirst: string[] = [];
+  const unread = [input];
+  while (unread.length > 0) {
+    const value = unread.pop();
+    if (typeof value === "object" && value !== null) {
+      for (const child of Object.values(value)) {
+        unread.push(child);
+      }
+    } else {
+      lastFirst.push(String(value));
+    }
+  }
+  return lastFirst.reverse().join(" ");
 }
