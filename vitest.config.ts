@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const REAL_PROGRAM_TESTS = "*/*/test/**/*.real.test.ts";
@@ -13,7 +14,8 @@ const patience = {
 export default defineConfig({
   test: {
     globalSetup: "tooling/testkit/src/temp-root.ts",
-    maxWorkers: "100%",
+    // Many tests wait on a child process or on one of its timers, which would leave a core idle.
+    maxWorkers: availableParallelism() + 2,
     projects: [
       {
         test: {
@@ -21,6 +23,9 @@ export default defineConfig({
           name: "default",
           include: ["*/*/test/**/*.test.{ts,tsx}"],
           exclude: [REAL_PROGRAM_TESTS, PACK_TESTS, "**/node_modules/**"],
+          // Loading the sources afresh for each file costs more than most files' tests.
+          isolate: false,
+          restoreMocks: true,
         },
       },
       {

@@ -1,4 +1,5 @@
 import { defineTool, NO_USAGE, userMessage } from "@pkwn/protocol";
+import { ofType } from "@pkwn/testkit";
 import { z } from "zod";
 import { createLoopDriver, createMemoryLog } from "../src/index.ts";
 
@@ -60,8 +61,7 @@ export function makeTurn({ history = [userMessage("go")], approve, log: override
   const log = { ...memory, append, commit: async (entry) => append(entry), ...overrides };
   const ids = { sessionId: "s", turnId: "t", cwd: "/", permission: "edit", model: "m" };
   const turn = { ...ids, system: "system", tools: [echo], signal: abort.signal, log, ...rest };
-  const ofType = (type) => events.filter((event) => event.type === type);
-  return { turn, log, events, commits, abort, ofType };
+  return { turn, log, events, commits, abort, ofType: (type) => ofType(events, type) };
 }
 
 export function makeDriver(adapter, options = {}) {

@@ -6,10 +6,6 @@ import Provider from "oidc-provider";
 import { onTestFinished, vi } from "vitest";
 import { StoredTokens, startLogin } from "../src/index.ts";
 
-// oidc-provider warns of its development defaults each time it starts.
-vi.spyOn(console, "warn").mockImplementation(() => {});
-vi.spyOn(console, "info").mockImplementation(() => {});
-
 export const PROFILE = {
   id: "example",
   backend: "codex",
@@ -24,6 +20,9 @@ export const PROFILE = {
 
 /** A certified OpenID provider. Using a refresh token twice ends the whole login. */
 export async function startProvider() {
+  // oidc-provider warns of its development defaults each time it starts.
+  vi.spyOn(console, "warn").mockImplementation(() => {});
+  vi.spyOn(console, "info").mockImplementation(() => {});
   const server = createServer();
   const { url: issuer } = await listen(server);
   const provider = new Provider(issuer, {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { createLoopDriver } from "@pkwn/agent-loop";
 import { InputError, ModelError, NO_USAGE, textOf } from "@pkwn/protocol";
 import { SessionStore } from "@pkwn/store";
-import { scratchDir, untilAborted } from "@pkwn/testkit";
+import { ofType, scratchDir, untilAborted } from "@pkwn/testkit";
 import { expect, onTestFinished } from "vitest";
 import { Sessions } from "../src/index.ts";
 
@@ -109,13 +109,16 @@ export async function fixture(options = {}) {
     },
     /** The old `Sessions` is cut off from the disk in mid-work, as by `kill -9`. */
     async crash(more = {}) {
+      const crashed = home.sessions;
+      // It must not retry through later tests. One that a test has wedged never ends, though.
+      onTestFinished(() => void crashed.close());
       home.store.close();
       await home.start(more);
     },
     create: (settings = {}) => home.sessions.create({ cwd, ...settings }).id,
     send: (id, text, more = {}) => home.sessions.send(id, { text, ...more }),
     ask: (id, text, more = {}) => home.sessions.result(home.send(id, text, more)),
-    events: (id, type) => home.sessions.events(id).filter((event) => event.type === type),
+    events: (id, type) => ofType(home.sessions.events(id), type),
     types: (id) => home.sessions.events(id).map((event) => event.type),
     reaches: (id, status) => expect.poll(() => home.sessions.get(id).status).toBe(status),
     hasRun: (callId) => expect.poll(() => ran).toContain(callId),

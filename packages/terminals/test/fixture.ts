@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Notifier } from "@pkwn/notify";
 import { Sessions } from "@pkwn/sessions";
 import { SessionStore } from "@pkwn/store";
-import { openStandIn } from "@pkwn/testkit";
+import { ofType, openStandIn } from "@pkwn/testkit";
 import { expect, onTestFinished } from "vitest";
 import { Terminals, tmux as tmuxAt } from "../src/index.ts";
 
@@ -29,8 +29,7 @@ export async function fixture(context, name, options = {}) {
       t.sessions.result({ sessionId, turnId: turnId ?? watchId }),
     reaches: (state) =>
       expect.poll(async () => (await t.terminals.list()).data[0].state).toBe(state),
-    events: (sessionId, type) =>
-      t.sessions.events(sessionId).filter((event) => event.type === type),
+    events: (sessionId, type) => ofType(t.sessions.events(sessionId), type),
     callbackTypes: () => t.callbacks.map(({ type }) => type.replace("dev.pkwn.", "")),
 
     async typeAsPerson(text) {
@@ -49,14 +48,12 @@ export async function fixture(context, name, options = {}) {
         equip: () => expect.unreachable("A terminal's turn needs no tools."),
       });
       const terminals = new Terminals({
-        ...{
-          store,
-          sessions,
-          notifier,
-          env,
-          multiplexers: [multiplexer, ...(options.others ?? [])],
-          pollMs,
-        },
+        store,
+        sessions,
+        notifier,
+        env,
+        multiplexers: [multiplexer, ...(options.others ?? [])],
+        pollMs,
         patienceMs: options.patienceMs ?? 30_000,
       });
       Object.assign(t, { store, sessions, terminals });
@@ -70,7 +67,12 @@ export async function fixture(context, name, options = {}) {
     },
     stop: () => close(),
     /** The old parts are cut off from the disk in mid-work, as by `kill -9`. */
-    crash: () => t.store.close(),
+    crash() {
+      t.store.close();
+      // They must not poll through later tests. One that a test has wedged never ends, though.
+      const closeCrashed = close;
+      onTestFinished(() => void closeCrashed());
+    },
   };
   await t.start();
   onTestFinished(() => close());

@@ -10,6 +10,7 @@ import {
   type Parameters,
 } from "./login-rules.ts";
 
+const TOKEN_LIFETIME_SECONDS = 3600;
 const INVALID_GRANT = {
   status: 400,
   body: { error: "invalid_grant", error_description: "Token has been expired or revoked." },
@@ -26,7 +27,6 @@ export class TokenIssuer {
   /** How many refresh requests have come. */
   refreshes = 0;
   revocations = 0;
-  tokenLifetimeSeconds = 3600;
   readonly #rules: LoginRules;
   readonly #codes = new Map<string, MockGrant>();
   readonly #accessTokens = new Map<string, MockGrant>();
@@ -120,7 +120,7 @@ export class TokenIssuer {
       access_token: accessToken,
       refresh_token: refreshToken,
       token_type: "Bearer",
-      expires_in: this.tokenLifetimeSeconds,
+      expires_in: TOKEN_LIFETIME_SECONDS,
       scope: grant.authorization.scope,
       ...this.#rules.extraReply?.(),
     };
@@ -130,7 +130,10 @@ export class TokenIssuer {
 function jwt(claims: object): string {
   signingKey ??= generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey;
   const iat = Math.floor(Date.now() / 1000);
-  const signed = [{ alg: "RS256" }, { sub: "user-1", iat, exp: iat + 3600, ...claims }]
+  const signed = [
+    { alg: "RS256" },
+    { sub: "user-1", iat, exp: iat + TOKEN_LIFETIME_SECONDS, ...claims },
+  ]
     .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
     .join(".");
   return `${signed}.${sign("sha256", Buffer.from(signed), signingKey).toString("base64url")}`;
