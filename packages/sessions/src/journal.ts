@@ -98,7 +98,7 @@ export class Journal {
 
   #openShare(sessionId: string): Share {
     if (this.#shares.size === 0) {
-      setImmediate(() => this.#flush());
+      void endOfTick().then(() => this.#flush());
     }
     const share: Share = { sessionId, writes: [], committed: Promise.withResolvers() };
     this.#shares.set(sessionId, share);
@@ -148,4 +148,12 @@ export class Journal {
       }
     };
   }
+}
+
+/**
+ * It queues behind what the work at hand goes on to put off until then. undici does so with a request,
+ * which is thus on its way to the model while the disk is written.
+ */
+function endOfTick(): Promise<void> {
+  return new Promise((resolve) => queueMicrotask(() => process.nextTick(setImmediate, resolve)));
 }
