@@ -22,7 +22,7 @@ export function absoluteFolder(written: string): string {
     return resolve(written);
   } catch (cause) {
     const message = "The current folder no longer exists. Change to one that does.";
-    throw new InputError("cwd_missing", message, { cause });
+    throw new InputError("cwd_not_found", message, { cause });
   }
 }
 

@@ -56,7 +56,7 @@ export interface SupervisedProcess {
 }
 
 export interface Supervisor {
-  /** Rejects with `program_not_found`, `cwd_missing` or `spawn_failed`. */
+  /** Rejects with `program_not_found`, `cwd_not_found` or `spawn_failed`. */
   spawn(
     command: string,
     args: readonly string[],
@@ -170,7 +170,7 @@ export function createSupervisor({ ledger, graceMs = 2000 }: SupervisorOptions =
 function spawnError(cause: unknown, command: string, cwd: string): PkwnError {
   if (!existsSync(cwd)) {
     const message = `The folder ${cwd} does not exist. Create it or choose another.`;
-    return new PkwnError("cwd_missing", message, { cause });
+    return new PkwnError("cwd_not_found", message, { cause });
   }
   if (hasCode(cause, "ENOENT")) {
     const message = `${command} was not found. Install it or add its folder to PATH.`;

@@ -155,7 +155,7 @@ describe("reap", () => {
 
 test.each([
   ["program_not_found", "no-such-program", tmpdir()],
-  ["cwd_missing", "sh", "/no/such/folder"],
+  ["cwd_not_found", "sh", "/no/such/folder"],
   ["spawn_failed", "s\0h", tmpdir()],
 ])("a failed start is %s and leaves no record", async (code, command, cwd) => {
   const ledger = memoryLedger();

@@ -116,7 +116,7 @@ export function createSnapshots(options: SnapshotsOptions): Snapshots {
 async function realFolder(cwd: string): Promise<string> {
   const root = await realpath(cwd).catch(tolerate("ENOENT", "ENOTDIR"));
   if (root === undefined) {
-    throw new InputError("cwd_missing", `The folder ${cwd} does not exist. Create it again.`);
+    throw new InputError("cwd_not_found", `The folder ${cwd} does not exist. Create it again.`);
   }
   return root;
 }

@@ -33,7 +33,7 @@ export function createPathGuard(protectedPaths: readonly string[], home?: string
 
   return ({ cwd, permission }) => {
     if (!existsSync(cwd)) {
-      throw new PkwnError("cwd_missing", `The folder ${cwd} does not exist. Create it again.`);
+      throw new PkwnError("cwd_not_found", `The folder ${cwd} does not exist. Create it again.`);
     }
     const isConfined = permission !== "full";
     const root = isConfined ? unmovedFolder(cwd) : realPathOf(cwd);
