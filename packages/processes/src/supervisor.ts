@@ -12,10 +12,10 @@ import {
 } from "@pkwn/protocol";
 import { hasCode } from "@pkwn/protocol/internal";
 import { clearBannedPaths } from "./banned-paths.ts";
+import { holdOutput } from "./held-output.ts";
 import { killTree } from "./kill-tree.ts";
 import { createProcTable } from "./proc-table.ts";
 import { psTable } from "./ps-table.ts";
-import { relay } from "./relay.ts";
 import { withTag } from "./tags.ts";
 
 export interface SupervisorOptions {
@@ -93,8 +93,8 @@ export function createSupervisor({ ledger, graceMs = 2000 }: SupervisorOptions =
     const requestKill = (): void => killRequested.resolve();
     signal?.addEventListener("abort", requestKill);
     child.stdin.on("error", () => {});
-    const stdout = relay(child.stdout);
-    const stderr = relay(child.stderr);
+    const stdout = holdOutput(child.stdout);
+    const stderr = holdOutput(child.stderr);
 
     async function finish(): Promise<Exit> {
       await Promise.race([rootExited, killRequested.promise]);

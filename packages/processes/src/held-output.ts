@@ -5,9 +5,9 @@ const STRAY_WRITER_MS = 1000;
 
 /**
  * Node drops what nobody has read when a child exits, and never ends a pipe that an unfindable
- * process still holds. The relayed stream does neither.
+ * process still holds. This stream does neither.
  */
-export function relay(pipe: Readable): { stream: Readable; endSoon(): void } {
+export function holdOutput(pipe: Readable): { stream: Readable; endSoon(): void } {
   const stream = pipe.pipe(new PassThrough(), { end: false });
   pipe.on("error", () => {}).once("close", () => stream.end());
 
