@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { type Environment, messageOf, PkwnError } from "@pkwn/protocol";
+import { type DaemonInfo, type Environment, messageOf, PkwnError } from "@pkwn/protocol";
 import { hasCode, replacePrivateFile } from "@pkwn/protocol/internal";
 import { lockHome, SessionStore } from "@pkwn/store";
 import { ensureHome } from "./config/home.ts";
@@ -17,13 +17,6 @@ import { Cleanup } from "./wiring/cleanup.ts";
 import { createServices, startServices } from "./wiring/services.ts";
 
 const STOP_SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP"] as const;
-
-/** What `daemon.json` holds while the daemon listens. */
-export interface DaemonInfo {
-  pid: number;
-  url: string;
-  version: string;
-}
 
 export interface Daemon extends DaemonInfo {
   /** Ends running turns as `interrupted`, and gives the home up. */

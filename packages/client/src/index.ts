@@ -1,8 +1,6 @@
 export { PkwnClient } from "./client.ts";
 export {
-  type DaemonInfo,
   findDaemon,
-  type Health,
   probeDaemon,
   recordedDaemon,
 } from "./daemon/find.ts";

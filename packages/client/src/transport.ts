@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { type Clock, InputError, systemClock } from "@pkwn/protocol";
+import { bodyTooLarge, MAX_BODY_BYTES } from "@pkwn/protocol/internal";
 import { notPkwn, readError, readJson, sendHttp } from "./http.ts";
 import { Outage } from "./outage.ts";
 
@@ -36,7 +37,6 @@ export interface RequestOptions extends CallOptions {
 type Method = "GET" | "POST" | "PATCH" | "PUT" | "DELETE";
 
 const DEFAULT_RECONNECT_MS = 30_000;
-const MAX_BODY_MIB = 32;
 const NO_CONTENT = 204;
 
 /** The way to the daemon that every resource shares: address, key, errors and retries. */
@@ -104,11 +104,8 @@ export class Transport {
 /** A server that refuses a body hangs up in mid-upload, which would look like a lost daemon. */
 function encodeBody(body: unknown): string {
   const json = JSON.stringify(body);
-  if (Buffer.byteLength(json) > MAX_BODY_MIB * 2 ** 20) {
-    throw new InputError(
-      "body_too_large",
-      `The request is over ${MAX_BODY_MIB} MiB. Put the content in a file and name the file instead.`,
-    );
+  if (Buffer.byteLength(json) > MAX_BODY_BYTES) {
+    throw bodyTooLarge("request");
   }
   return json;
 }

@@ -30,6 +30,7 @@ export {
   StartLoginBody,
 } from "./api/auth.ts";
 export type { Role, SkillInfo, SkillList, SkillProblem } from "./api/catalogs.ts";
+export type { DaemonInfo, Health } from "./api/daemon.ts";
 export {
   type ErrorBody,
   type SearchHit,

@@ -1,6 +1,5 @@
 import { InputError } from "@pkwn/protocol";
-
-const MAX_PROMPT_MIB = 32;
+import { bodyTooLarge, MAX_BODY_BYTES } from "@pkwn/protocol/internal";
 
 /** The words of the command line, or stdin if they are a lone `-`. */
 export async function readPrompt(words: readonly string[]): Promise<string> {
@@ -17,11 +16,8 @@ async function readStdin(): Promise<string> {
   let size = 0;
   for await (const chunk of process.stdin) {
     size += chunk.length;
-    if (size > MAX_PROMPT_MIB * 2 ** 20) {
-      throw new InputError(
-        "body_too_large",
-        `The prompt is over ${MAX_PROMPT_MIB} MiB. Put the content in a file and name the file instead.`,
-      );
+    if (size > MAX_BODY_BYTES) {
+      throw bodyTooLarge("prompt");
     }
     chunks.push(chunk);
   }

@@ -1,7 +1,8 @@
 import { execFile } from "node:child_process";
 import { userInfo } from "node:os";
 import { promisify } from "node:util";
-import { type DaemonInfo, findDaemon } from "@pkwn/client";
+import { findDaemon } from "@pkwn/client";
+import type { DaemonInfo } from "@pkwn/protocol";
 import { messageOf, PkwnError, systemClock } from "@pkwn/protocol";
 import { DAEMON_UNIT } from "./units.ts";
 

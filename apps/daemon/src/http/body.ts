@@ -1,9 +1,6 @@
 import { InputError, messageOf } from "@pkwn/protocol";
 import { oneLine } from "@pkwn/protocol/internal";
 
-export const MAX_BODY_MIB = 32;
-export const MAX_BODY_BYTES = MAX_BODY_MIB * 2 ** 20;
-
 /** Far above any real tool schema, and far below what overflows the stack when it is stored. */
 const MAX_DEPTH = 200;
 

@@ -1,8 +1,8 @@
 import type { Failure } from "@pkwn/api-formats";
 import { ConflictError, InputError, NotFoundError, PkwnError } from "@pkwn/protocol";
+import { bodyTooLarge } from "@pkwn/protocol/internal";
 import { StorageError } from "@pkwn/store";
 import type { Logger } from "pino";
-import { MAX_BODY_MIB } from "./body.ts";
 
 /** An error whose status none of the protocol's classes stands for. */
 export class HttpError extends PkwnError {
@@ -22,8 +22,8 @@ export function toFailure(error: unknown, log: Logger): Failure {
   }
   const status = error instanceof Error && "statusCode" in error ? Number(error.statusCode) : 500;
   if (status === 413) {
-    const message = `The body is over ${MAX_BODY_MIB} MiB. Put the content in a file and name the file instead.`;
-    return { status, code: "body_too_large", message };
+    const { code, message } = bodyTooLarge("body");
+    return { status, code, message };
   }
   if (status < 500 && error instanceof Error) {
     return { status, code: "invalid_request", message: error.message };

@@ -1,20 +1,6 @@
-import { type Environment, PkwnError } from "@pkwn/protocol";
+import { type DaemonInfo, type Environment, type Health, PkwnError } from "@pkwn/protocol";
 import { readJson, sendHttp } from "../http.ts";
 import { readHomeFile } from "./home.ts";
-
-/** What a daemon writes to `daemon.json` once it listens. */
-export interface DaemonInfo {
-  pid: number;
-  url: string;
-  version: string;
-}
-
-export interface Health {
-  status: "ok";
-  name: "pkwn";
-  version: string;
-  pid: number;
-}
 
 const PROBE_TIMEOUT_MS = 10_000;
 

@@ -1,7 +1,7 @@
-import type { Environment } from "@pkwn/protocol";
+import type { DaemonInfo, Environment } from "@pkwn/protocol";
 import { UnreachableError } from "../http.ts";
 import type { Endpoint, Locate } from "../transport.ts";
-import { type DaemonInfo, findDaemon, recordedDaemon } from "./find.ts";
+import { findDaemon, recordedDaemon } from "./find.ts";
 import { readHomeFile } from "./home.ts";
 import type { DaemonCommand } from "./start.ts";
 

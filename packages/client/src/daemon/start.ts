@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { join } from "node:path";
+import type { DaemonInfo } from "@pkwn/protocol";
 import {
   type Environment,
   type ErrorInfo,
@@ -9,7 +10,7 @@ import {
   systemClock,
 } from "@pkwn/protocol";
 import { emptyFolderOf, homeOf } from "@pkwn/protocol/internal";
-import { type DaemonInfo, findDaemon } from "./find.ts";
+import { findDaemon } from "./find.ts";
 
 /** A program and its arguments that run `pkwn daemon`. */
 export type DaemonCommand = readonly [program: string, ...args: string[]];

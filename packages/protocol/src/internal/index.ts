@@ -1,5 +1,6 @@
 // Helpers that pkwn's own packages share. They are not for embedders, and may change in any release.
 
+export { bodyTooLarge, MAX_BODY_BYTES } from "./body-limit.ts";
 export { clip, createClip } from "./clip.ts";
 export { emptyFolderOf, expandHome, expandPath, homeOf } from "./home.ts";
 export { parseJson } from "./json.ts";
