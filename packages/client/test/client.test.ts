@@ -61,8 +61,10 @@ describe("requests", () => {
       json({ data: [{ id: "ab1" }], nextCursor: "c" }),
       json({ data: [{ id: "ab2" }] }),
     ];
-    const { sessions } = new PkwnClient(await startWebServer(...lookup, ...lookup, ...lookup));
+    const server = await startWebServer(...lookup, ...lookup, ...lookup);
+    const { sessions } = new PkwnClient(server);
     expect(await sessions.resolve("ab2")).toEqual({ id: "ab2" });
+    expect(server.requests[1].url).toContain("idPrefix=ab2");
     await expect(sessions.resolve("ab")).rejects.toMatchObject({ code: "ambiguous_id" });
     await expect(sessions.resolve("z")).rejects.toThrow(NotFoundError);
   });

@@ -37,6 +37,8 @@ const FILTERS = {
   status: "status = @status",
   cwd: "settings ->> 'cwd' = @cwd",
   parentSessionId: "parent_id = @parentSessionId",
+  // A range reads the index, and gives no character of the prefix a meaning as LIKE would.
+  idPrefix: "id >= @idPrefix AND id < @idPrefix || char(0x10ffff)",
   cursor: "(updated_at, id) < (@updatedAt, @id)",
 } as const;
 

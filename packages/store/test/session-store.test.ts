@@ -108,6 +108,18 @@ test("paging gives each session once, also when their times are equal", () => {
   expect(() => store.sessions.list({ cursor: "' OR 1" })).toThrow(/Bad cursor/);
 });
 
+test("an id's prefix is matched letter for letter", () => {
+  const store = new SessionStore(IN_MEMORY);
+  for (const id of ["a", "ab", "abz", "ac", "a%"]) {
+    add(store, id);
+  }
+  const idsAfter = (idPrefix) => store.sessions.list({ idPrefix }).data.map(({ id }) => id);
+
+  expect(idsAfter("ab")).toEqual(["abz", "ab"]);
+  expect(idsAfter("a%")).toEqual(["a%"]);
+  expect(idsAfter("AB")).toEqual([]);
+});
+
 test("the stored history is the one a running turn holds, through any compactions", async () => {
   const store = new SessionStore(IN_MEMORY);
   let sessions = 0;

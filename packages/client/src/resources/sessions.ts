@@ -43,7 +43,7 @@ export class Sessions {
       }
     }
     const names = { noun: "session", listCommand: "pkwn sessions list" };
-    return findByPrefix(await Array.fromAsync(this.all()), prefix, names);
+    return findByPrefix(await Array.fromAsync(this.all({ idPrefix: prefix })), prefix, names);
   }
 
   /** One page, the most recently used first. */

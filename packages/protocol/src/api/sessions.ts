@@ -81,6 +81,7 @@ export const ListSessionsQuery = z.object({
   status: SessionStatus.optional(),
   cwd: z.string().optional(),
   parentSessionId: z.string().optional(),
+  idPrefix: z.string().optional(),
   limit: z.coerce.number().int().min(1).max(1000).optional(),
   /** The `nextCursor` of the page before. */
   cursor: z.string().optional(),
