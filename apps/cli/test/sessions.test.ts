@@ -56,13 +56,13 @@ test.each([[["cancel"]], [["sessions", "stop"]]])(
 test("attach sends each line, and prints every event once before it ends", async () => {
   const { pkwn } = await scripted("One.", "Two.");
   const { id } = await pkwn.api("/v1/sessions", { json: { cwd: pkwn.cwd } });
-  const { code, stdout } = await pkwn.run(["sessions", "attach", id], { stdin: "a\r\n\nb" });
+  const { code, stdout } = await pkwn.run(["sessions", "attach", id], { stdin: "a\r\n\nb\u2028c" });
   const events = jsonLines(stdout);
 
   expect(code).toBe(0);
   expect(events.map(({ seq }) => seq)).toEqual(events.map((_, index) => index + 1));
   const turns = events.filter(({ type }) => type.startsWith("turn_"));
-  expect(turns.map(({ text }) => text)).toEqual(["a", "One.", "b", "Two."]);
+  expect(turns.map(({ text }) => text)).toEqual(["a", "One.", "b\u2028c", "Two."]);
 });
 
 test("fork, undo, compact, rm and prune change sessions", async () => {

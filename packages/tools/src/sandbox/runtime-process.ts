@@ -1,10 +1,8 @@
 import { extname } from "node:path";
-import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import type { Supervisor } from "@pkwn/processes";
 import { type Environment, PkwnError } from "@pkwn/protocol";
-import { createClip } from "@pkwn/protocol/internal";
-import { toJsonLine } from "./json-line.ts";
+import { createClip, readLines } from "@pkwn/protocol/internal";
 import type {
   FileRules,
   RuntimeReply,
@@ -57,10 +55,17 @@ export async function startRuntime(options: RuntimeOptions): Promise<RuntimeProc
   }
 
   function send(request: RuntimeRequest): void {
-    child.stdin.write(toJsonLine(request));
+    child.stdin.write(`${JSON.stringify(request)}\n`);
   }
 
-  createInterface(child.stdout).on("line", (line) => settle(JSON.parse(line)));
+  async function readReplies(): Promise<void> {
+    for await (const line of readLines(child.stdout)) {
+      settle(JSON.parse(line));
+    }
+  }
+
+  // A runtime that dies in mid-reply leaves half a line, and its exit fails what waits.
+  readReplies().catch(() => child.kill());
   const exited = child.exited.then(() => {
     hasExited = true;
     failWaiting();

@@ -2,9 +2,8 @@
 // handles signals, blocks on child processes and starts socat, so it is kept out of the embedder.
 
 import { existsSync } from "node:fs";
-import { createInterface } from "node:readline";
 import { getDefaultWritePaths, SandboxManager } from "@anthropic-ai/sandbox-runtime";
-import { toJsonLine } from "./json-line.ts";
+import { readLines } from "@pkwn/protocol/internal";
 import {
   type FileRules,
   PROXY_LOGIN_VARIABLE,
@@ -43,7 +42,7 @@ function wrap(script: string, rules: FileRules): Promise<string> {
 }
 
 function reply(message: RuntimeReply): void {
-  process.stdout.write(toJsonLine(message));
+  process.stdout.write(`${JSON.stringify(message)}\n`);
 }
 
 async function serve(): Promise<void> {
@@ -58,7 +57,7 @@ async function serve(): Promise<void> {
   });
 
   // The input ends when the parent dies, however it dies.
-  for await (const line of createInterface(process.stdin)) {
+  for await (const line of readLines(process.stdin)) {
     const request: RuntimeRequest = JSON.parse(line);
     if (request.type === "release") {
       SandboxManager.cleanupAfterCommand();

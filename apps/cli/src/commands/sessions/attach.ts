@@ -1,4 +1,6 @@
+import { addAbortSignal } from "node:stream";
 import type { PkwnClient } from "@pkwn/client";
+import { hasCode, readLines } from "@pkwn/protocol/internal";
 import type { Command } from "commander";
 import { ID_HELP, wholeNumber } from "../../arguments.ts";
 import { connectTo } from "../../connect.ts";
@@ -40,14 +42,15 @@ async function sendLines(
   sessionId: string,
   signal: AbortSignal,
 ): Promise<void> {
-  const { createInterface } = await import("node:readline");
   try {
-    for await (const text of createInterface({ input: process.stdin, signal })) {
-      if (text.trim() !== "") {
-        await client.turns.enqueue(sessionId, { text });
+    for await (const line of readLines(addAbortSignal(signal, process.stdin))) {
+      if (line.trim() !== "") {
+        await client.turns.enqueue(sessionId, { text: line.replace(/\r$/, "") });
       }
     }
-  } finally {
-    process.stdin.destroy();
+  } catch (error) {
+    if (!hasCode(error, "ABORT_ERR")) {
+      throw error;
+    }
   }
 }
