@@ -1,4 +1,4 @@
-import { targetName } from "@pkwn/client";
+import { targetLabel } from "@pkwn/client";
 import { NotFoundError, type Session, type SessionSettings } from "@pkwn/protocol";
 import type { Gateway } from "./context.ts";
 import type { CommandCall, Place } from "./state/schema.ts";
@@ -53,10 +53,6 @@ export function choicesOf(session: Session | undefined): Choices {
   return { backend, agent, model, cwd, permission, effort, fallback, mockAssetMode };
 }
 
-export function describeTarget(session: Session): string {
-  return [targetName(session), session.model].filter(Boolean).join(":");
-}
-
 export function describeSession(session: Session): string {
-  return `${describeTarget(session)} in ${session.cwd}, with permission ${session.permission}`;
+  return `${targetLabel(session)} in ${session.cwd}, with permission ${session.permission}`;
 }

@@ -112,7 +112,7 @@ test("commands change the session, and bad ones change nothing", async () => {
   expect(await ask(chat, "/connect agent/mock")).toContain(`agent/mock in ${folder}`);
   expect(await ask(chat, "Relay this")).toContain("mock");
   expect((await sessionsOf(pkwn))[0]).toMatchObject({ agent: "mock", title: "Relay this" });
-  expect(await ask(chat, "/model claude")).toBe("The model is claude.");
+  expect(await ask(chat, "/model claude")).toBe("The model is claude:default.");
   expect(await sessionsOf(pkwn)).toHaveLength(4);
 
   expect(await ask(chat, `/resume ${first.id.slice(0, 8)}`)).toContain("/etc/hosts is what?");

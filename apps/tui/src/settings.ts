@@ -1,11 +1,5 @@
 import { basename } from "node:path";
-import { targetName } from "@pkwn/client";
-import {
-  type CreateSessionBody,
-  formatModelRef,
-  type Session,
-  type SessionSettings,
-} from "@pkwn/protocol";
+import type { CreateSessionBody, Session, SessionSettings } from "@pkwn/protocol";
 import { realPathOf } from "@pkwn/protocol/internal";
 
 /** Who does the work. With neither a backend nor an agent, nothing is chosen yet. */
@@ -34,11 +28,6 @@ export function settingsOf(session: Session): Settings {
   const { backend, agent, model, cwd, permission, effort, mockAssetMode, fallback } = session;
   const folder = { cwd, followLinks: false };
   return { backend, agent, model, ...folder, permission, effort, mockAssetMode, fallback };
-}
-
-export function targetLabel(target: Target): string {
-  const backend = targetName(target);
-  return backend === undefined ? "not connected" : formatModelRef({ backend, model: target.model });
 }
 
 export function folderName(cwd: string): string {

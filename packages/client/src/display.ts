@@ -1,4 +1,4 @@
-import type { SessionSettings, ToolCalled } from "@pkwn/protocol";
+import { formatModelRef, type SessionSettings, type ToolCalled } from "@pkwn/protocol";
 
 /** Controls other than newline and tab, and the marks that reorder text on the screen. */
 const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
@@ -23,12 +23,12 @@ export function describeToolCall({ name, input }: Pick<ToolCalled, "name" | "inp
   return subject ? `${name} ${subject}` : name;
 }
 
+type Target = Partial<Pick<SessionSettings, "backend" | "agent" | "model">>;
+
 /** Who does the work. An agent's name is marked, as an agent and a backend may share one. */
-export function targetName({
-  backend,
-  agent,
-}: Pick<SessionSettings, "backend" | "agent">): string | undefined {
-  return agent === undefined ? backend : `agent/${agent}`;
+export function targetLabel({ backend, agent, model }: Target): string {
+  const name = agent === undefined ? backend : `agent/${agent}`;
+  return name === undefined ? "not connected" : formatModelRef({ backend: name, model });
 }
 
 const AGE_UNITS = [

@@ -1,9 +1,9 @@
-import { formatAge, type PkwnClient } from "@pkwn/client";
+import { formatAge, type PkwnClient, targetLabel } from "@pkwn/client";
 import type { Outcome, Session } from "@pkwn/protocol";
 import type { Command } from "commander";
 import type { JsonOption } from "../arguments.ts";
 import { connect } from "../connect.ts";
-import { formatId, formatTarget } from "../output/figures.ts";
+import { formatId } from "../output/figures.ts";
 import { printList } from "../output/table.ts";
 
 const RUNS_SHOWN = 20;
@@ -26,7 +26,7 @@ async function status(options: JsonOption): Promise<void> {
     columns: {
       ID: (run) => formatId(run.id),
       STATE: (run) => run.outcome ?? run.status,
-      MODEL: formatTarget,
+      MODEL: targetLabel,
       USED: (run) => formatAge(run.updatedAt),
       TITLE: (run) => run.title,
     },

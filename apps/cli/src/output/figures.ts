@@ -1,5 +1,5 @@
-import { shortId, targetName } from "@pkwn/client";
-import { formatModelRef, promptTokens, type Session, type Usage } from "@pkwn/protocol";
+import { shortId } from "@pkwn/client";
+import { promptTokens, type Usage } from "@pkwn/protocol";
 
 /** A prefix is enough for a person, and leaves a table room for its titles. */
 export function formatId(id: string): string {
@@ -25,9 +25,4 @@ export function formatCost({ costUsd }: Usage): string {
 export function formatUsage(usage: Usage): string {
   const tokens = `${promptTokens(usage)} tokens in, ${usage.outputTokens} out`;
   return usage.costUsd === undefined ? tokens : `${tokens}, ${formatCost(usage)}`;
-}
-
-/** Who does a session's work. */
-export function formatTarget(session: Session): string {
-  return formatModelRef({ backend: targetName(session) ?? "", model: session.model });
 }

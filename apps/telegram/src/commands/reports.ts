@@ -1,5 +1,6 @@
+import { targetLabel } from "@pkwn/client";
 import { promptTokens } from "@pkwn/protocol";
-import { describeTarget, findSession } from "../chat-session.ts";
+import { findSession } from "../chat-session.ts";
 import type { Gateway } from "../context.ts";
 import type { CommandCall } from "../state/schema.ts";
 import { type Command, NO_SESSION } from "./command.ts";
@@ -28,7 +29,7 @@ async function status(gateway: Gateway, call: CommandCall): Promise<string> {
   return [
     `Session: ${session.id}`,
     `Status: ${session.status}${queue}`,
-    `Model: ${describeTarget(session)}`,
+    `Model: ${targetLabel(session)}`,
     `Folder: ${session.cwd}`,
     `Permission: ${session.permission}`,
     `Mock assets: ${session.mockAssetMode ? "on" : "off"}`,

@@ -1,5 +1,6 @@
+import { targetLabel } from "@pkwn/client";
 import { InputError, PERMISSIONS, parseModelRef, type Session } from "@pkwn/protocol";
-import { type Choices, describeTarget, findSession, startSession } from "../chat-session.ts";
+import { type Choices, findSession, startSession } from "../chat-session.ts";
 import type { Gateway } from "../context.ts";
 import type { CommandCall } from "../state/schema.ts";
 import type { Command } from "./command.ts";
@@ -16,7 +17,7 @@ export const SETTING_COMMANDS: readonly Command[] = [
         return listModels(gateway, call);
       }
       const session = await configure(gateway, call, await modelChoices(gateway, call.argument));
-      return `The model is ${describeTarget(session)}.`;
+      return `The model is ${targetLabel(session)}.`;
     },
   },
   {
@@ -71,6 +72,6 @@ async function listModels(gateway: Gateway, call: CommandCall): Promise<string> 
   const ids = [...byBackend.values()].flatMap((group) =>
     group.slice(0, MODELS_PER_BACKEND).map(({ id }) => id),
   );
-  const current = session ? `The model is ${describeTarget(session)}. ` : "";
+  const current = session ? `The model is ${targetLabel(session)}. ` : "";
   return [`${current}Write /model and one of:`, ...ids].join("\n");
 }

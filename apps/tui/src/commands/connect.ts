@@ -1,13 +1,13 @@
 import { statSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { shortId } from "@pkwn/client";
+import { shortId, targetLabel } from "@pkwn/client";
 import { type BackendStatus, InputError, parseModelRef } from "@pkwn/protocol";
 import { expandHome, unmovedFolder } from "@pkwn/protocol/internal";
 import type { App } from "../app.ts";
 import { pick } from "../dialogs/picker.ts";
 import { resolvePath } from "../editor/paths.ts";
 import { greet } from "../greeting.ts";
-import { type Folder, folderName, pinnedFolder, type Target, targetLabel } from "../settings.ts";
+import { type Folder, folderName, pinnedFolder, type Target } from "../settings.ts";
 import { span } from "../text/line.ts";
 import { namedAgent, pickAgent } from "./agents.ts";
 import { backendChoice, fetchBackends, findBackend } from "./backends.ts";

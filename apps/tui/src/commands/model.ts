@@ -1,8 +1,9 @@
+import { targetLabel } from "@pkwn/client";
 import { InputError, type ModelRef, parseModelRef } from "@pkwn/protocol";
 import type { App } from "../app.ts";
 import { openDialog } from "../dialogs/dialog.ts";
 import { ModelPicker } from "../dialogs/model-picker.ts";
-import { type Target, targetLabel } from "../settings.ts";
+import type { Target } from "../settings.ts";
 import { formatTokens } from "../text/figures.ts";
 import { fetchBackends } from "./backends.ts";
 import type { Command } from "./command.ts";

@@ -1,7 +1,7 @@
-import { shortId } from "@pkwn/client";
+import { shortId, targetLabel } from "@pkwn/client";
 import { InputError, type Schedule } from "@pkwn/protocol";
 import type { App } from "../app.ts";
-import { folderName, targetLabel } from "../settings.ts";
+import { folderName } from "../settings.ts";
 import { dotted, formatTime } from "../text/figures.ts";
 import type { Command } from "./command.ts";
 import { ensureTarget } from "./connect.ts";

@@ -1,6 +1,6 @@
-import { formatAge, shortId } from "@pkwn/client";
+import { formatAge, shortId, targetLabel } from "@pkwn/client";
 import type { Session, SessionStatus } from "@pkwn/protocol";
-import { folderName, targetLabel } from "../settings.ts";
+import { folderName } from "../settings.ts";
 import { dotted } from "../text/figures.ts";
 import { type Style, span } from "../text/line.ts";
 import type { Choice } from "./menu.ts";

@@ -1,8 +1,9 @@
+import { targetLabel } from "@pkwn/client";
 import type { Panel, Room } from "../dialogs/dialog.ts";
 import { choiceLine } from "../dialogs/menu.ts";
 import type { Completion } from "../editor/completion.ts";
 import { cursorPoint, editorRows } from "../editor/rows.ts";
-import { folderName, targetLabel } from "../settings.ts";
+import { folderName } from "../settings.ts";
 import type { State } from "../state.ts";
 import { pad, windowStart } from "../text/fit.ts";
 import { type Line, span, textWidth } from "../text/line.ts";

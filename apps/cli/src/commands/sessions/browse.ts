@@ -1,9 +1,9 @@
-import { findDaemon, formatAge } from "@pkwn/client";
+import { findDaemon, formatAge, targetLabel } from "@pkwn/client";
 import type { ListSessionsQuery, Page, SearchHit, SearchQuery, Session } from "@pkwn/protocol";
 import type { Command } from "commander";
 import { absoluteFolder, type JsonOption, wholeNumber } from "../../arguments.ts";
 import { connect } from "../../connect.ts";
-import { formatId, formatTarget } from "../../output/figures.ts";
+import { formatId } from "../../output/figures.ts";
 import { note } from "../../output/streams.ts";
 import { printList } from "../../output/table.ts";
 
@@ -37,7 +37,7 @@ async function list({ json, ...query }: ListSessionsQuery & JsonOption): Promise
       columns: {
         ID: (session) => formatId(session.id),
         STATUS: (session) => session.status,
-        MODEL: formatTarget,
+        MODEL: targetLabel,
         ORIGIN: (session) => session.origin,
         USED: (session) => formatAge(session.updatedAt),
         TITLE: (session) => session.title,
