@@ -53,8 +53,3 @@ export const ReasoningEffort = z
 
 export const SEND_INLINE = "pkwn fetches no links and keeps no files. Send it inline, as base64";
 export const KNOWN_CONTENT = "Send text, a PDF, or a PNG, JPEG, GIF or WebP image";
-
-/** The names of the fields that are set. */
-export function namesSet(fields: Record<string, unknown>): string[] {
-  return Object.keys(fields).filter((name) => fields[name] !== undefined);
-}

@@ -1,5 +1,6 @@
 import type { ClientRequest } from "@pkwn/api-formats";
 import { formatModelRef, parseModelRef } from "@pkwn/protocol";
+import { namesSet } from "@pkwn/protocol/internal";
 import type { Services } from "../wiring/services.ts";
 import type { Mode } from "./mode.ts";
 
@@ -16,7 +17,7 @@ export async function whatIsServed(
     return { model: label, dropped: [...unused.map(toSnakeCase), ...dropped] };
   }
   const ref = parseModelRef(label);
-  if (ref.model !== undefined && namesSet(sampling).length === 0) {
+  if (ref.model !== undefined && namesSet({ ...sampling }).length === 0) {
     return { model: label, dropped };
   }
   const backend = await backends.open(ref.backend);
@@ -25,10 +26,6 @@ export async function whatIsServed(
     model: formatModelRef({ ...ref, model }),
     dropped: [...backend.droppedSampling(model, sampling).map(toSnakeCase), ...dropped],
   };
-}
-
-function namesSet(fields: object): string[] {
-  return Object.entries(fields).flatMap(([name, value]) => (value === undefined ? [] : [name]));
 }
 
 function toSnakeCase(name: string): string {

@@ -1,4 +1,4 @@
-import { UsageQuery } from "@pkwn/protocol";
+import { type Health, UsageQuery } from "@pkwn/protocol";
 import type { App } from "../http/app.ts";
 import { VERSION } from "../version.ts";
 import type { Services } from "../wiring/services.ts";
@@ -11,7 +11,7 @@ export function statusRoutes(app: App, { sessions }: Services): void {
       config: { needsNoKey: true },
       exposeHeadRoute: true,
     },
-    () => ({ status: "ok", name: "pkwn", version: VERSION, pid: process.pid }),
+    (): Health => ({ status: "ok", name: "pkwn", version: VERSION, pid: process.pid }),
   );
 
   app.get(

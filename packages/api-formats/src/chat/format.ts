@@ -1,8 +1,8 @@
 import { validate } from "@pkwn/protocol";
+import { namesSet } from "@pkwn/protocol/internal";
 import { ClientTools } from "../client-tools.ts";
 import { Conversation, callFromText, joinText } from "../conversation.ts";
 import { openAiError } from "../errors.ts";
-import { namesSet } from "../fields.ts";
 import type { ApiFormat, ClientRequest } from "../format.ts";
 import { type ChatStyle, chatStream, writeCompletion } from "./answer.ts";
 import { type ChatMessage, ChatRequest } from "./schema.ts";

@@ -1,8 +1,8 @@
 import { type Effort, type ToolChoice, validate } from "@pkwn/protocol";
+import { namesSet } from "@pkwn/protocol/internal";
 import { ClientTools } from "../client-tools.ts";
 import { Conversation, joinText } from "../conversation.ts";
 import { anthropicError } from "../errors.ts";
-import { namesSet } from "../fields.ts";
 import type { ApiFormat, ClientRequest } from "../format.ts";
 import { messageStream, writeMessage } from "./answer.ts";
 import { type InputMessage, MessagesRequest } from "./schema.ts";

@@ -1,8 +1,8 @@
 import { type AssistantBlock, InputError, toolCallsOf, validate } from "@pkwn/protocol";
+import { namesSet } from "@pkwn/protocol/internal";
 import { ClientTools, customCall, flatName } from "../client-tools.ts";
 import { Conversation, callFromText, joinText } from "../conversation.ts";
 import { openAiError } from "../errors.ts";
-import { namesSet } from "../fields.ts";
 import type { ApiFormat, ClientRequest, EarlierAnswers } from "../format.ts";
 import { type ResponseStyle, writeResponse } from "./answer.ts";
 import { parseItemId } from "./items.ts";

@@ -3,7 +3,7 @@
 export { bodyTooLarge, MAX_BODY_BYTES } from "./body-limit.ts";
 export { clip, createClip } from "./clip.ts";
 export { emptyFolderOf, expandHome, expandPath, homeOf } from "./home.ts";
-export { parseJson } from "./json.ts";
+export { namesSet, parseJson } from "./json.ts";
 export { KeyedQueue } from "./keyed-queue.ts";
 export { createPrivateFile, replacePrivateFile } from "./private-files.ts";
 export { linkTarget, realPathOf, unmovedFolder } from "./real-path.ts";

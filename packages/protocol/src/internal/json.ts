@@ -6,3 +6,8 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** The names of the fields that are set. */
+export function namesSet(fields: Record<string, unknown>): string[] {
+  return Object.keys(fields).filter((name) => fields[name] !== undefined);
+}
