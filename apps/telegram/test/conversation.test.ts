@@ -105,11 +105,11 @@ test("commands change the session, and bad ones change nothing", async () => {
   expect(await ask(chat, "/permission full", forwarded)).toBe("Two");
   expect(await sessionsOf(pkwn)).toMatchObject([{ permission: "safe", mockAssetMode: true }]);
 
-  expect(await ask(chat, "/connect mock “~/my project”")).toContain(`mock in ${folder}`);
+  expect(await ask(chat, "/connect mock “~/my project”")).toContain(`mock:default in ${folder}`);
   expect(await ask(chat, "look around")).toContain("[mock]");
-  expect(await ask(chat, "/new")).toContain(`mock in ${folder}, with permission safe`);
+  expect(await ask(chat, "/new")).toContain(`mock:default in ${folder}, with permission safe`);
   expect(await ask(chat, "/connect goose")).toContain("goose is not installed");
-  expect(await ask(chat, "/connect agent/mock")).toContain(`agent/mock in ${folder}`);
+  expect(await ask(chat, "/connect agent/mock")).toContain(`agent/mock:default in ${folder}`);
   expect(await ask(chat, "Relay this")).toContain("mock");
   expect((await sessionsOf(pkwn))[0]).toMatchObject({ agent: "mock", title: "Relay this" });
   expect(await ask(chat, "/model claude")).toBe("The model is claude:default.");
