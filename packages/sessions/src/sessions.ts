@@ -35,9 +35,10 @@ import { startInNewSession } from "./first-turn.ts";
 import { findFolder } from "./folders.ts";
 import { forkSession } from "./fork.ts";
 import { Journal } from "./journal.ts";
-import { getSession, getTurn, sessionNotFound } from "./lookup.ts";
+import { getSession, getTurn } from "./lookup.ts";
 import type { Host, SessionsOptions, TurnId } from "./options.ts";
 import { recover } from "./recovery.ts";
+import { prunableSessions, removeSessions } from "./removal.ts";
 import { Runner, shuttingDown } from "./runner.ts";
 import { changedSettings, checkChangeable, newSettings, settingsOf } from "./settings.ts";
 import { cancelled } from "./stop-cause.ts";
@@ -45,7 +46,6 @@ import { checkWithinParent } from "./subagents/rights.ts";
 import { undoLastTurn } from "./undo.ts";
 
 const DEFAULT_EVENT_LIMIT = 1000;
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 export interface SendOptions {
   /** A repeat with the same key gets the first one's turn. */
@@ -127,20 +127,14 @@ export class Sessions {
 
   /** Stops the session and its children, and removes them from the disk. */
   async delete(id: string): Promise<void> {
-    await this.#remove(this.#host.store.sessions.family(this.get(id).id));
+    const family = this.#host.store.sessions.family(this.get(id).id);
+    await removeSessions(this.#host, this.#runner, family);
   }
 
   /** Gives how many sessions were deleted. */
-  async prune({ origin, olderThanDays = 0 }: PruneSessionsBody): Promise<number> {
-    const { store, clock } = this.#host;
-    const cutOff = isoTime(Math.max(clock.now() - olderThanDays * DAY_MS, 0));
-    const busy = new Set(store.turns.sessionsWithWork());
-    const families = store.sessions
-      .unusedSince(cutOff, origin)
-      .map((id) => store.sessions.family(id))
-      .filter((family) => !family.some((id) => busy.has(id)));
-    const ids = [...new Set(families.flat())];
-    await this.#remove(ids);
+  async prune(body: PruneSessionsBody): Promise<number> {
+    const ids = prunableSessions(this.#host, body);
+    await removeSessions(this.#host, this.#runner, ids);
     return ids.length;
   }
 
@@ -297,21 +291,5 @@ export class Sessions {
     const receipt = enqueue(this.#host, this.get(id), request);
     this.#runner.advance(id);
     return receipt;
-  }
-
-  #remove(ids: readonly string[]): Promise<void> {
-    const { store, journal, snapshots } = this.#host;
-    return this.#runner.holding(ids, async () => {
-      for (const id of ids) {
-        this.#runner.current(id)?.stop(cancelled());
-      }
-      await Promise.all(ids.map((id) => this.#runner.finished(id)));
-      store.deleteSessions(ids);
-      for (const id of ids) {
-        this.#runner.abandon(id, sessionNotFound(id));
-        journal.dismiss(id);
-        await snapshots?.forget(id);
-      }
-    });
   }
 }
