@@ -7,10 +7,10 @@ import {
   type ModelReply,
   type ModelRequest,
   NO_USAGE,
-  type Sampling,
   systemClock,
   type ToolCall,
 } from "@pkwn/protocol";
+import { namesSet } from "@pkwn/protocol/internal";
 import { nextMove } from "./script.ts";
 
 export interface MockAdapterOptions {
@@ -64,8 +64,7 @@ export function createMockAdapter(options: MockAdapterOptions = {}): Adapter {
     route: "api-key",
     defaultModel: MODEL.id,
     complete,
-    droppedSampling: (_model, sampling) =>
-      (Object.keys(sampling) as (keyof Sampling)[]).filter((name) => sampling[name] !== undefined),
+    droppedSampling: (_model, sampling) => namesSet(sampling),
     describeModel: (id) => ({ ...MODEL, id }),
     listModels: async () => ({ models: [MODEL], source: "catalog" }),
   };

@@ -68,6 +68,7 @@ export {
   type PingResult,
   RetryDeliveriesBody,
   type Subscription,
+  TelegramChatId,
 } from "./api/subscriptions.ts";
 export {
   type AgentThread,

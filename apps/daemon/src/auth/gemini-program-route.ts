@@ -1,4 +1,5 @@
 import { type LoginMethod, PkwnError } from "@pkwn/protocol";
+import { namesSet } from "@pkwn/protocol/internal";
 import type { Relay } from "@pkwn/relay";
 import { findProgram, searchPath } from "@pkwn/relay/programs";
 import type { BackendId } from "../config/backends.ts";
@@ -83,7 +84,7 @@ export class GeminiProgramRoute implements BackendRoute {
       },
       describeModel,
       listModels: async () => ({ models: [describeModel(defaultModel)], source: "catalog" }),
-      droppedSampling: () => [],
+      droppedSampling: (_model, sampling) => namesSet(sampling),
     };
   }
 

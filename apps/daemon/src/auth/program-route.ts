@@ -6,9 +6,8 @@ import {
   type ModelList,
   messageOf,
   PkwnError,
-  type Sampling,
 } from "@pkwn/protocol";
-import { emptyFolderOf } from "@pkwn/protocol/internal";
+import { emptyFolderOf, namesSet } from "@pkwn/protocol/internal";
 import type { CliRoute, ProgramLogin } from "@pkwn/relay";
 import { findProgram, searchPath } from "@pkwn/relay/programs";
 import type { BackendId } from "../config/backends.ts";
@@ -95,10 +94,7 @@ export class ProgramRoute implements BackendRoute {
       ephemeralDriver: route.ephemeralDriver,
       describeModel,
       listModels: () => this.#listModels(id, describeModel),
-      droppedSampling: (_model, sampling) =>
-        (Object.keys(sampling) as (keyof Sampling)[]).filter(
-          (name) => sampling[name] !== undefined,
-        ),
+      droppedSampling: (_model, sampling) => namesSet(sampling),
     };
   }
 

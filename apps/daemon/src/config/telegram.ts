@@ -1,20 +1,8 @@
-import { PERMISSIONS } from "@pkwn/protocol";
+import { PERMISSIONS, TelegramChatId } from "@pkwn/protocol";
 import { z } from "zod";
 import { ModelName } from "./backends.ts";
 import { section } from "./section.ts";
 import { HttpUrl, WholePath } from "./values.ts";
-
-const ChatId = z.union(
-  [
-    z.int(),
-    z
-      .string()
-      .trim()
-      .regex(/^-?\d{1,16}$/, "Write a chat's numeric id, which the bot tells any chat")
-      .transform(Number),
-  ],
-  "Write a chat's numeric id, which the bot tells any chat",
-);
 
 export const TelegramSettings = section({
   botToken: z
@@ -22,7 +10,7 @@ export const TelegramSettings = section({
     .trim()
     .regex(/^\d+:[\w-]+$/, "Write the whole token from @BotFather: digits, a colon, then letters")
     .optional(),
-  allowedChatIds: z.array(ChatId).default([]),
+  allowedChatIds: z.array(TelegramChatId).default([]),
   backend: ModelName.optional(),
   cwd: WholePath.optional(),
   permission: z.enum(PERMISSIONS).default("edit"),

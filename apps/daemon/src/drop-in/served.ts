@@ -17,7 +17,7 @@ export async function whatIsServed(
     return { model: label, dropped: [...unused.map(toSnakeCase), ...dropped] };
   }
   const ref = parseModelRef(label);
-  if (ref.model !== undefined && namesSet({ ...sampling }).length === 0) {
+  if (ref.model !== undefined && namesSet(sampling).length === 0) {
     return { model: label, dropped };
   }
   const backend = await backends.open(ref.backend);

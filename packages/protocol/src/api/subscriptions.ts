@@ -7,16 +7,20 @@ const Argument = z
   .refine((text) => !text.includes("\0"), "Remove the NUL character");
 const AbsolutePath = Argument.max(4096).startsWith("/", "Give an absolute path");
 
+const NOT_A_CHAT_ID = "Give the chat's numeric id, which the bot tells any chat that writes to it";
+
 /** A number, or its digits as text. */
 export const TelegramChatId = z.union(
   [
     z.int(),
     z
       .string()
-      .regex(/^-?\d{1,15}$/)
-      .transform(Number),
+      .trim()
+      .regex(/^-?\d{1,16}$/, NOT_A_CHAT_ID)
+      .transform(Number)
+      .pipe(z.int(NOT_A_CHAT_ID)),
   ],
-  "Give the chat's numeric id, which the bot tells any chat that writes to it",
+  NOT_A_CHAT_ID,
 );
 
 export const NotifyTarget = z.discriminatedUnion("kind", [

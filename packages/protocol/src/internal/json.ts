@@ -8,6 +8,7 @@ export function parseJson(text: string): unknown {
 }
 
 /** The names of the fields that are set. */
-export function namesSet(fields: Record<string, unknown>): string[] {
-  return Object.keys(fields).filter((name) => fields[name] !== undefined);
+export function namesSet<Fields extends object>(fields: Fields): (keyof Fields & string)[] {
+  const names = Object.keys(fields) as (keyof Fields & string)[];
+  return names.filter((name) => fields[name] !== undefined);
 }
