@@ -1,8 +1,9 @@
 /**
  * For the Node that runs a daemon. Left alone on a large machine, V8 lets a busy daemon's garbage
- * grow to ten times what is in use, and is no faster for it. They cannot be set once Node runs.
+ * grow to ten times what is in use, and is no faster for it. Below 2 GiB it collects sooner. Any
+ * other V8 flag would void Node's own code cache, and so slow the start.
  */
 export const DAEMON_NODE_FLAGS: readonly string[] = [
   "--max-semi-space-size=16",
-  "--heap-growing-percent=50",
+  "--max-old-space-size=2000",
 ];
