@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AgentEvent } from "@pkwn/protocol";
 import { type SessionStore, StorageError } from "@pkwn/store";
+import { Beat } from "./beat.ts";
 import { Follower } from "./follower.ts";
-
-const BEAT_MS = 25;
 
 /** It is told the commit's time, and gives the events that it appended. After a rollback it may run again. */
 type Write = (at: string) => AgentEvent[];
@@ -26,12 +25,12 @@ export interface FollowOptions {
  * their events only after it: they see nothing that a crash could lose.
  */
 export class Journal {
+  readonly beat = new Beat(sleep);
   readonly #store: SessionStore;
   readonly #now: () => string;
   readonly #followers = new Map<string, Set<Follower>>();
   /** What the next transaction holds, by session. */
   readonly #shares = new Map<string, Share>();
-  #beat: Promise<void> | undefined;
   #closed = false;
 
   constructor(store: SessionStore, now: () => string) {
@@ -44,14 +43,6 @@ export class Journal {
     const share = this.#shares.get(sessionId) ?? this.#openShare(sessionId);
     share.writes.push(write);
     return share.committed.promise;
-  }
-
-  /** One moment for all who can wait a little, so that their writes share a transaction. */
-  nextBeat(): Promise<void> {
-    this.#beat ??= sleep(BEAT_MS).then(() => {
-      this.#beat = undefined;
-    });
-    return this.#beat;
   }
 
   /** Stored events, then live ones, until the session is deleted or the journal closes. */

@@ -35,7 +35,7 @@ export class TurnWriter {
   readonly #onFailure: (error: unknown) => void;
   readonly #deltas = new DeltaBuffer(
     (delta) => ignoreFailure(this.#write({ events: [delta] })),
-    () => this.#host.journal.nextBeat(),
+    () => this.#host.journal.beat.next(),
   );
   #opening: HostEntry | undefined;
   #isOpeningLost = false;
