@@ -68,7 +68,8 @@ test("an Esc that Claude Code does not log still ends the turn", async (context)
 
   t.pane.press("C-c");
   await t.reaches("idle");
-  await t.act("cancel", (await t.send("HANG again")).turnId);
+  await t.act("cancel", (await t.send("HANG again, and LAG")).turnId);
+  expect(t.keys().endsWith("\x1b\x03")).toBe(true);
   await t.reaches("idle");
 });
 

@@ -107,8 +107,19 @@ function interrupt() {
   log(leavesNoTrace ? undefined : said("user", "[Request interrupted by user]"), {
     type: "turn_aborted",
   });
-  draft = leavesNoTrace ? task : "";
   mode = "idle";
+  draft = "";
+  if (leavesNoTrace && task.includes("LAG")) {
+    // Its state file says idle before the screen has the draft.
+    setTimeout(putTaskBack, 300);
+  } else if (leavesNoTrace) {
+    putTaskBack();
+  }
+}
+
+function putTaskBack() {
+  draft = task;
+  draw();
 }
 
 function paste(text) {

@@ -9,11 +9,19 @@ import type { TerminalBinding, TurnKey } from "@pkwn/store";
 import type { Context } from "../context.ts";
 import type { LiveTerminal } from "../discover.ts";
 import { taskText } from "../keys/compose.ts";
+import type { Sight } from "../observer.ts";
 import { checkIdle } from "../refusals.ts";
 import { UNCERTAIN } from "../turns/send.ts";
 import { mismatchOf } from "./list.ts";
 import { managedBinding } from "./resolve.ts";
-import { DEFAULT_STALL_MINUTES, MINUTE_MS, ORIGINS, openTasksOf, untilTask } from "./tasks.ts";
+import {
+  DEFAULT_STALL_MINUTES,
+  MINUTE_MS,
+  ORIGINS,
+  openTasksOf,
+  taskState,
+  untilTask,
+} from "./tasks.ts";
 
 const MAX_OPEN_TASKS = 16;
 
@@ -62,9 +70,7 @@ export async function send(
 ): Promise<SendReceipt> {
   const text = taskText(input.text);
   const accepted = context.options.notifier.accept(input);
-  const sight = await context.observer.look(terminal);
-  checkIdle(sight);
-  await untilTurnSeenToEnd(context, terminal.id);
+  const sight = await seeIdle(context, terminal);
 
   // Nothing is awaited from here to the turn's start, so of two sends at once one is refused.
   checkNoTurn(context, terminal.id);
@@ -95,14 +101,21 @@ export async function send(
   throw new ConflictError(code, message);
 }
 
-/** A terminal is idle a moment before its turn's driver has looked. */
-export async function untilTurnSeenToEnd(context: Context, terminalId: string): Promise<void> {
-  const sessionId = managedBinding(context, terminalId)?.sessionId;
+/**
+ * Refuses a terminal that is not idle. One is idle a moment before its turn's driver has looked, so
+ * this waits for the end of a turn that the agent had taken before the look, and of no later one.
+ */
+export async function seeIdle(context: Context, terminal: LiveTerminal): Promise<Sight> {
+  const sessionId = managedBinding(context, terminal.id)?.sessionId;
   const turn = sessionId && context.store.turns.next(sessionId);
-  if (turn) {
-    const waitMs = context.patienceMs;
-    await untilTask(context, turn, ({ stage }) => stage !== "accepted", { waitMs });
+  const wasTaken = turn && taskState(context, turn).progress?.stage === "accepted";
+
+  const sight = await context.observer.look(terminal);
+  checkIdle(sight);
+  if (wasTaken) {
+    await untilTask(context, turn, () => false, { waitMs: context.patienceMs });
   }
+  return sight;
 }
 
 export async function watch(

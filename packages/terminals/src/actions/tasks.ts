@@ -19,7 +19,7 @@ export interface TaskState {
   progress?: Progress;
 }
 
-function taskState({ store }: Context, key: TurnKey): TaskState {
+export function taskState({ store }: Context, key: TurnKey): TaskState {
   const progress = progressOf(store.sessions.thread(key.sessionId), key.id);
   return { turn: store.turns.get(key), progress };
 }

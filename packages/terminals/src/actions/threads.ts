@@ -3,8 +3,7 @@ import type { Context } from "../context.ts";
 import type { LiveTerminal } from "../discover.ts";
 import type { Keyboard } from "../keys/keyboard.ts";
 import { switchThread } from "../keys/threads.ts";
-import { checkIdle } from "../refusals.ts";
-import { checkNoTurn, unbind, untilTurnSeenToEnd } from "./begin.ts";
+import { checkNoTurn, seeIdle, unbind } from "./begin.ts";
 import { live, type Subject } from "./resolve.ts";
 
 const TITLE_LENGTH = 200;
@@ -46,8 +45,7 @@ export async function whileIdle<Result>(
   terminal: LiveTerminal,
   work: (keyboard: Keyboard) => Promise<Result>,
 ): Promise<Result> {
-  checkIdle(await context.observer.look(terminal));
-  await untilTurnSeenToEnd(context, terminal.id);
+  await seeIdle(context, terminal);
   return context.withKeyboard(terminal, (keyboard) => {
     checkNoTurn(context, terminal.id);
     return work(keyboard);

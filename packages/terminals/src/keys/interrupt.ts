@@ -22,9 +22,10 @@ export async function interrupt(
     return true;
   }
   await keyboard.press("Escape", { holds: (sight) => isAtWork(sight) && isOurs(sight) });
-  const after = await keyboard.lookUntil(isOver);
 
-  // Stopped before any output, Claude Code puts the task back as a draft, which blocks the next.
+  // Stopped before any output, Claude Code logs nothing and puts the task back as a draft, which
+  // blocks the next. It may look idle for a moment before it does.
+  const after = await keyboard.lookUntil((sight) => sight.state === "draft" || !isOurs(sight));
   const isPutBack = (sight: Sight): boolean => holdsOnly(sight, text);
   if (after && isPutBack(after)) {
     await keyboard.press("C-c", { holds: isPutBack });
