@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { BuiltPkwn, isRunning, PKWN_BIN, scratchDir } from "@pkwn/testkit";
@@ -46,17 +46,27 @@ test.each(["SIGTERM", "SIGKILL"])("%s to the launcher leaves no daemon behind", 
   await expect.poll(() => isRunning(pid)).toBe(false);
 });
 
+const BUNDLE = join(dirname(PKWN_BIN), "../bundle");
+
+/** A chunk and all that it imports at once. */
+function codeLoadedBy(name, loaded = new Set()) {
+  if (loaded.has(name)) {
+    return "";
+  }
+  loaded.add(name);
+  const code = readFileSync(join(BUNDLE, name), "utf8");
+  const imports = [...code.matchAll(/\b(?:from|import)\s*"\.\/([^"]+\.js)"/g)];
+  return code + imports.map(([, imported]) => codeLoadedBy(imported, loaded)).join("");
+}
+
 test("what every command loads holds neither zod nor the daemon", () => {
-  const loaded = new Map();
-  const load = (name) => {
-    const code = readFileSync(join(dirname(PKWN_BIN), "../bundle", name), "utf8");
-    loaded.set(name, code);
-    for (const [, imported] of code.matchAll(/^import .*"\.\/(.+)";$/gm)) {
-      if (!loaded.has(imported)) {
-        load(imported);
-      }
-    }
-  };
-  load("main.js");
-  expect([...loaded.values()].join().match(/ZodError|FST_ERR|better-sqlite3/)?.[0]).toBeUndefined();
+  const code = codeLoadedBy("main.js");
+  expect(code.includes("commander.unknownOption")).toBe(true);
+  expect(code.match(/ZodError|FST_ERR|better-sqlite3/)?.[0]).toBeUndefined();
+});
+
+test("the daemon starts without the schemas of the vendors' formats", () => {
+  const code = codeLoadedBy(readdirSync(BUNDLE).find((name) => name.startsWith("serve-")));
+  expect(code.includes("FST_ERR")).toBe(true);
+  expect(code.includes("Turn citations off")).toBe(false);
 });

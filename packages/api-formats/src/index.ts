@@ -1,5 +1,4 @@
 export { chatCompletions } from "./chat/format.ts";
-export { plainError } from "./errors.ts";
 export type {
   Answer,
   AnswerHead,
@@ -10,5 +9,5 @@ export type {
   Failure,
 } from "./format.ts";
 export { anthropicMessages, readToCount } from "./messages/format.ts";
-export { writeModel, writeModelList } from "./model-list.ts";
+export { type ListedModel, writeModel, writeModelList } from "./model-list.ts";
 export { responses } from "./responses/format.ts";

@@ -1,11 +1,9 @@
 import type { ModelInfo } from "@pkwn/protocol";
 
+export type ListedModel = { id: string } & Record<string, unknown>;
+
 /** The two vendors' fields do not collide, so one entry serves the clients of both. */
-export function writeModel(
-  id: string,
-  owner: string,
-  model: ModelInfo,
-): { id: string } & Record<string, unknown> {
+export function writeModel(id: string, owner: string, model: ModelInfo): ListedModel {
   return {
     id,
     object: "model",

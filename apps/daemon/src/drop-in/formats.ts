@@ -3,7 +3,10 @@ import { lazy } from "../lazy.ts";
 
 export type FormatName = "chatCompletions" | "responses" | "anthropicMessages";
 
-/** Their schemas are slow to build, and many daemons are never asked in a vendor's format. */
+/**
+ * Their schemas are slow to build, and many daemons are never asked in a vendor's format. Any other
+ * import of the package's code would bundle all of it into the start.
+ */
 export const loadFormats = lazy(() => import("@pkwn/api-formats"));
 
 export async function loadFormat(name: FormatName): Promise<ApiFormat> {

@@ -1,9 +1,8 @@
 import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import websocket from "@fastify/websocket";
-import { plainError } from "@pkwn/api-formats";
 import { NotFoundError } from "@pkwn/protocol";
-import { MAX_BODY_BYTES } from "@pkwn/protocol/internal";
+import { MAX_BODY_BYTES, plainError } from "@pkwn/protocol/internal";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { loadFormat } from "../drop-in/formats.ts";
 import { ROUTES } from "../routes/index.ts";

@@ -1,5 +1,4 @@
 import type { WebSocket } from "@fastify/websocket";
-import { plainError } from "@pkwn/api-formats";
 import {
   AnswerApprovalBody,
   EventsQuery,
@@ -7,6 +6,7 @@ import {
   StopBody,
   validate,
 } from "@pkwn/protocol";
+import { plainError } from "@pkwn/protocol/internal";
 import { z } from "zod";
 import type { App } from "../http/app.ts";
 import { parseJsonBody } from "../http/body.ts";

@@ -1,5 +1,5 @@
-import { plainError } from "@pkwn/api-formats";
 import { type AgentEvent, EventsQuery, type TurnReceipt } from "@pkwn/protocol";
+import { plainError } from "@pkwn/protocol/internal";
 import type { FastifyReply } from "fastify";
 import { z } from "zod";
 import type { App } from "../http/app.ts";

@@ -1,17 +1,17 @@
-import { writeModel, writeModelList } from "@pkwn/api-formats";
+import type { ListedModel } from "@pkwn/api-formats";
 import { InputError, type ModelRef, NotFoundError, parseModelRef } from "@pkwn/protocol";
 import { z } from "zod";
 import { BACKEND_IDS, type BackendId, isBackendId } from "../config/backends.ts";
+import { loadFormats } from "../drop-in/formats.ts";
 import { resolveModel } from "../drop-in/model-name.ts";
 import type { App } from "../http/app.ts";
 import type { Services } from "../wiring/services.ts";
-
-type ListedModel = ReturnType<typeof writeModel>;
 
 export function modelRoutes(app: App, services: Services): void {
   const { backends, config } = services;
 
   async function modelsOf(backend: BackendId): Promise<ListedModel[]> {
+    const { writeModel } = await loadFormats();
     const { models, source } = await (await backends.open(backend)).listModels();
     return models.map((model) => ({
       ...writeModel(`${backend}:${model.id}`, backend, model),
@@ -20,6 +20,7 @@ export function modelRoutes(app: App, services: Services): void {
   }
 
   async function aliasesOf(backend: BackendId): Promise<ListedModel[]> {
+    const { writeModel } = await loadFormats();
     const { describeModel, driver } = await backends.open(backend);
     return Object.entries(config.modelAliases)
       .map(([alias, written]) => ({ alias, ref: parseModelRef(written) }))
@@ -61,11 +62,12 @@ export function modelRoutes(app: App, services: Services): void {
     // A default or an alias is the owner's choice, and stands even if the vendor does not list it.
     const isClientsChoice =
       [model, fullName].includes(name) && !Object.hasOwn(config.modelAliases, name);
+    const { writeModel } = await loadFormats();
     return isClientsChoice ? undefined : writeModel(name, ref.backend, describeModel(model));
   }
 
   app.get("/v1/models", { schema: { summary: "The models of every usable backend" } }, async () =>
-    writeModelList(await listModels()),
+    (await loadFormats()).writeModelList(await listModels()),
   );
 
   // A wildcard, as a model's id may hold slashes.

@@ -5,6 +5,7 @@ export { clip, createClip } from "./clip.ts";
 export { emptyFolderOf, expandHome, expandPath, homeOf } from "./home.ts";
 export { namesSet, parseJson } from "./json.ts";
 export { KeyedQueue } from "./keyed-queue.ts";
+export { plainError } from "./plain-error.ts";
 export { createPrivateFile, replacePrivateFile } from "./private-files.ts";
 export { linkTarget, realPathOf, unmovedFolder } from "./real-path.ts";
 export { readLines, tailOf } from "./streams.ts";
