@@ -1,4 +1,4 @@
-import { type CompleteOptions, ModelError, type ModelRequest } from "@pkwn/protocol";
+import { type CompleteOptions, ModelError, type ModelRequest, textOf } from "@pkwn/protocol";
 import { parseJson } from "@pkwn/protocol/internal";
 import { isRecord } from "./json.ts";
 import type { DraftReply } from "./wire-format.ts";
@@ -53,6 +53,5 @@ function withJsonOnly(draft: DraftReply): DraftReply {
 }
 
 function wordsOf({ content }: DraftReply): string {
-  const texts = content.map((block) => (block.type === "text" ? block.text : ""));
-  return texts.join("").toWellFormed();
+  return textOf({ role: "assistant", content }).toWellFormed();
 }

@@ -2,8 +2,7 @@ import { execFile } from "node:child_process";
 import { userInfo } from "node:os";
 import { promisify } from "node:util";
 import { findDaemon } from "@pkwn/client";
-import type { DaemonInfo } from "@pkwn/protocol";
-import { messageOf, PkwnError, systemClock } from "@pkwn/protocol";
+import { type DaemonInfo, messageOf, PkwnError, systemClock } from "@pkwn/protocol";
 import { DAEMON_UNIT } from "./units.ts";
 
 const START_TIMEOUT_MS = 50_000;

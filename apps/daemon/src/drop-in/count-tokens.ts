@@ -1,12 +1,9 @@
 import type { ClientRequest } from "@pkwn/api-formats";
 import type { Message } from "@pkwn/protocol";
+import { TOKENS_PER_IMAGE, TOKENS_PER_PAGE } from "@pkwn/protocol/internal";
 
 const BYTES_PER_TOKEN = 3.5;
 const TOKENS_PER_MESSAGE = 4;
-/** What vendors charge for an image at the size they scale it down to. */
-const TOKENS_PER_IMAGE = 1600;
-/** A PDF's page is read both as text and as a picture. */
-const TOKENS_PER_PAGE = 2500;
 
 /** An estimate that errs on the high side. Only one of the vendors could give an exact count. */
 export function estimateTokens({

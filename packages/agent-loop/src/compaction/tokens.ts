@@ -1,10 +1,8 @@
 import type { AssistantBlock, Message, UserBlock } from "@pkwn/protocol";
+import { TOKENS_PER_IMAGE, TOKENS_PER_PAGE } from "@pkwn/protocol/internal";
 
 /** Prose runs to about four bytes a token, code and CJK text to about three. Erring high is safe. */
 export const BYTES_PER_TOKEN = 3;
-const TOKENS_PER_IMAGE = 1600;
-/** A PDF's page is read both as text and as a picture. */
-const TOKENS_PER_PAGE = 2500;
 /** Roles, call ids and the like. */
 const FRAMING_TOKENS = 8;
 

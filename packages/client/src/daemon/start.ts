@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { join } from "node:path";
-import type { DaemonInfo } from "@pkwn/protocol";
 import {
+  type DaemonInfo,
   type Environment,
   type ErrorInfo,
   InputError,

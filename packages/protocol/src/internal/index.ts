@@ -11,3 +11,4 @@ export { linkTarget, realPathOf, unmovedFolder } from "./real-path.ts";
 export { readLines, tailOf } from "./streams.ts";
 export { hasCode } from "./system-errors.ts";
 export { brief, counted, describeInput, describeQuestion, oneLine } from "./text.ts";
+export { TOKENS_PER_IMAGE, TOKENS_PER_PAGE } from "./token-costs.ts";

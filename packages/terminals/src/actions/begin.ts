@@ -25,9 +25,13 @@ import {
 
 const MAX_OPEN_TASKS = 16;
 
+function managedTurn(context: Context, terminalId: string): TurnKey | undefined {
+  const binding = managedBinding(context, terminalId);
+  return binding && context.store.turns.next(binding.sessionId);
+}
+
 export function checkNoTurn(context: Context, terminalId: string): void {
-  const sessionId = managedBinding(context, terminalId)?.sessionId;
-  const turn = sessionId && context.store.turns.next(sessionId);
+  const turn = managedTurn(context, terminalId);
   if (turn) {
     const message = `The terminal has the turn ${turn.id} under way. Wait for it, or cancel it.`;
     throw new ConflictError("terminal_busy", message);
@@ -106,8 +110,7 @@ export async function send(
  * this waits for the end of a turn that the agent had taken before the look, and of no later one.
  */
 export async function seeIdle(context: Context, terminal: LiveTerminal): Promise<Sight> {
-  const sessionId = managedBinding(context, terminal.id)?.sessionId;
-  const turn = sessionId && context.store.turns.next(sessionId);
+  const turn = managedTurn(context, terminal.id);
   const wasTaken = turn && taskState(context, turn).progress?.stage === "accepted";
 
   const sight = await context.observer.look(terminal);

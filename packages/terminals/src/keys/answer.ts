@@ -1,4 +1,5 @@
 import { ConflictError, InputError } from "@pkwn/protocol";
+import { oneLine } from "@pkwn/protocol/internal";
 import type { Sight } from "../observer.ts";
 import { promptChanged } from "../refusals.ts";
 import type { ShownQuestion } from "../screens/screen.ts";
@@ -41,7 +42,7 @@ export async function answerQuestion(
   };
   const sight = await keyboard.expect(untouched);
   const options = sight.prompt?.kind === "question" ? sight.prompt.options : [];
-  const answer = written.replace(/\s+/g, " ").trim();
+  const answer = oneLine(written);
   const byLabel = options.findIndex((label) => label.toLowerCase() === answer.toLowerCase());
   const index = byLabel >= 0 ? byLabel : options.findIndex((_, at) => answer === String(at + 1));
   const question = questionOf(sight);
