@@ -64,14 +64,17 @@ const command = defineConfig({
 });
 
 /**
- * A program of its own, which @pkwn/tools looks for beside itself. It starts in every session's
- * sandbox, so it shares no chunk with the command: those would treble its start.
+ * Programs of their own, which their packages look for beside themselves. A turn waits for them, so
+ * they share no chunk with the command: those would treble their start.
  */
-const sandboxHelper = defineConfig({
+const helpers = defineConfig({
   ...command,
-  input: { "sandbox-runtime": "../../packages/tools/src/sandbox/sandbox-runtime.ts" },
+  input: {
+    "sandbox-runtime": "../../packages/tools/src/sandbox/sandbox-runtime.ts",
+    "scan-worker": "../../packages/snapshots/src/scan-worker.ts",
+  },
   plugins: [leanBuiltins()],
   output: { ...command.output, cleanDir: false, codeSplitting: true },
 });
 
-export default [command, sandboxHelper];
+export default [command, helpers];

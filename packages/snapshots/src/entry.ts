@@ -14,7 +14,7 @@ const TIME_RESOLUTION_MS = 2000;
 /** The mode of something that was there but was not captured, and so is never restored or removed. */
 export const LEFT_OUT = 0;
 
-const isFile = (mode = LEFT_OUT): boolean => (mode & S_IFMT) === S_IFREG;
+export const isFile = (mode = LEFT_OUT): boolean => (mode & S_IFMT) === S_IFREG;
 export const isFolder = (mode = LEFT_OUT): boolean => (mode & S_IFMT) === S_IFDIR;
 export const isLink = (mode = LEFT_OUT): boolean => (mode & S_IFMT) === S_IFLNK;
 export const permissionsOf = (mode: number): number => mode & ~S_IFMT;

@@ -25,6 +25,8 @@ export interface Entry {
   blobId: string | undefined;
   isStored: boolean;
   listing: Listing | undefined;
+  /** Its place in the list that the current scan shares with a second thread. */
+  slot: number | undefined;
 }
 
 /** File metadata that is equal in two scans only if the content is unchanged. */
@@ -33,6 +35,10 @@ export interface Stamp {
   size: number;
   mtimeMs: number;
   ctimeMs: number;
+}
+
+export interface FileStats extends Stamp {
+  mode: number;
 }
 
 export function emptyListing(): Listing {
@@ -48,6 +54,17 @@ export function entryAt(top: Listing, path: string): Entry | undefined {
     listing = entry?.listing;
   }
   return entry;
+}
+
+/** In the order in which a scan first met them. */
+export function allEntries(listing: Listing, found: Entry[] = []): Entry[] {
+  for (const entry of listing.entries.values()) {
+    found.push(entry);
+    if (entry.listing) {
+      allEntries(entry.listing, found);
+    }
+  }
+  return found;
 }
 
 export function* unstoredEntries(listing: Listing): Generator<Entry> {

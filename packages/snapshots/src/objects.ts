@@ -1,18 +1,9 @@
-import { createHash, hash, randomUUID } from "node:crypto";
-import {
-  closeSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { createHash, randomUUID } from "node:crypto";
+import { mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import { deflate, deflateSync } from "node:zlib";
-import { READ_FLAGS } from "./entry.ts";
 import { type ShadowRepo, shadowGit } from "./git.ts";
 
 /** More than this at once would hold up the event loop. */
@@ -31,28 +22,6 @@ export async function objectIdOf(type: ObjectType, content: Buffer): Promise<str
     await setImmediate();
   }
   return digest.update(rest).digest("hex");
-}
-
-let scratch: Buffer | undefined;
-
-/**
- * The blob id of a small file of a known size, or `undefined` for any other. A first snapshot hashes
- * every file, and this takes a third of the time of reading it into a buffer of its own.
- */
-export function blobIdOfSmallFile(path: string, size: number): string | undefined {
-  const header = `blob ${size}\0`;
-  scratch ??= Buffer.allocUnsafe(CHUNK_BYTES);
-  if (header.length + size >= scratch.length) {
-    return undefined;
-  }
-  const file = openSync(path, READ_FLAGS);
-  try {
-    const start = scratch.write(header);
-    const isWhole = readSync(file, scratch, start, size + 1, null) === size;
-    return isWhole ? hash("sha1", scratch.subarray(0, start + size)) : undefined;
-  } finally {
-    closeSync(file);
-  }
 }
 
 /** Writes one of git's loose objects, and returns its id. Starting git would take 50 times as long. */
@@ -98,24 +67,25 @@ export async function writePack(shadow: ShadowRepo, blobs: AsyncIterable<Buffer>
 export async function fetchBlobs(
   shadow: ShadowRepo,
   blobIds: readonly string[],
-  gitFolder: string | undefined,
+  { gitFolder, isNewShadow }: { gitFolder: string | undefined; isNewShadow: boolean },
 ): Promise<Set<string>> {
+  // Git takes ten times as long to miss an object as to find one.
+  const heldIds = new Set(isNewShadow ? [] : await findBlobs(shadow, blobIds));
+  const missing = blobIds.filter((id) => !heldIds.has(id));
+  if (!gitFolder || missing.length === 0) {
+    return heldIds;
+  }
   // Quoted, as the variable is a list and the path may hold a colon.
-  const objects = gitFolder && `"${join(gitFolder, "objects").replaceAll(/["\\]/g, "\\$&")}"`;
+  const objects = `"${join(gitFolder, "objects").replaceAll(/["\\]/g, "\\$&")}"`;
   const withProject = { GIT_ALTERNATE_OBJECT_DIRECTORIES: objects };
-  const [held, inEither] = await Promise.all([
-    findBlobs(shadow, blobIds),
-    objects ? findBlobs(shadow, blobIds, withProject).catch(() => []) : [],
-  ]);
-  const heldIds = new Set(held);
-  const wanted = inEither.filter((id) => !heldIds.has(id));
+  const wanted = await findBlobs(shadow, missing, withProject).catch(() => []);
   if (wanted.length === 0) {
     return heldIds;
   }
   const args = ["pack-objects", "-q", "--window=0", join(shadow.gitDirectory, "objects/pack/pack")];
   // If the project's repository is damaged, or is being repacked, the files themselves will do.
   return shadowGit(shadow, args, linesOf(wanted), withProject).then(
-    () => new Set(inEither),
+    () => new Set([...heldIds, ...wanted]),
     () => heldIds,
   );
 }

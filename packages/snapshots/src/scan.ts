@@ -1,13 +1,30 @@
-import { closeSync, lstatSync, openSync, readdirSync, readSync, type Stats } from "node:fs";
+import { closeSync, lstatSync, openSync, readdirSync, readSync } from "node:fs";
 import { join, relative } from "node:path";
 import { PkwnError } from "@pkwn/protocol";
 import { repositoryRoot } from "@pkwn/protocol/internal";
-import { isFolder, LEFT_OUT, READ_FLAGS, settledBefore, unlessUnreadable } from "./entry.ts";
+import {
+  isFile,
+  isFolder,
+  isLink,
+  LEFT_OUT,
+  READ_FLAGS,
+  settledBefore,
+  unlessUnreadable,
+} from "./entry.ts";
 import { type IgnoreRules, isIgnored, rulesAbove, withRulesOf } from "./ignore-rules.ts";
 import { LARGE_BINARY_MARK, stampsOf } from "./ignored-stamps.ts";
-import { type Entry, emptyListing, type Listing, type Stamp } from "./listing.ts";
+import {
+  allEntries,
+  type Entry,
+  emptyListing,
+  type FileStats,
+  type Listing,
+  type Stamp,
+} from "./listing.ts";
 import type { Pacer } from "./pacer.ts";
 import { readRepository } from "./repository.ts";
+import { MIN_FILES_TO_SHARE, startSecondThread, withSecondThread } from "./second-thread.ts";
+import type { SharedResults } from "./shared-results.ts";
 
 /** In any case, as some disks ignore it. */
 const GIT_FOLDER = /^\.git$/i;
@@ -47,6 +64,7 @@ export class Scan {
   readonly #options: ScanOptions;
   readonly #settledBeforeMs = settledBefore();
   #entries = 0;
+  #sharedStats: SharedResults | undefined;
   readonly #bytes = { tracked: 0, untracked: 0 };
 
   constructor(root: string, options: ScanOptions) {
@@ -63,7 +81,14 @@ export class Scan {
     if (isInRepository) {
       names.push(".git");
     }
-    await this.#visit(root, names, listing, rules, isInRepository);
+    const known = allEntries(listing);
+    for (const [slot, entry] of known.entries()) {
+      entry.slot = slot;
+    }
+    await withSecondThread("stat", known, (results) => {
+      this.#sharedStats = results;
+      return this.#visit(root, names, listing, rules, isInRepository);
+    });
   }
 
   async #visit(
@@ -90,7 +115,7 @@ export class Scan {
     for (const name of names) {
       const known = listing.entries.get(name);
       const entry = known ?? newEntry(join(folder, name));
-      const stats = statsOf(entry.path);
+      const stats = this.#statsOf(entry);
       const isNowFolder = isFolder(stats?.mode);
       if (!known || !hasSameIgnores || entry.isFolder !== isNowFolder) {
         listing.entries.set(name, entry);
@@ -123,11 +148,17 @@ export class Scan {
     dropMissing(listing, names);
   }
 
+  #statsOf({ path, slot }: Entry): FileStats | undefined {
+    return slot !== undefined && this.#sharedStats?.take(slot)
+      ? this.#sharedStats.readStats(slot)
+      : unlessUnreadable(() => lstatSync(path));
+  }
+
   /** Returns what is stored in place of an entry that is not captured, or else `undefined`. */
   #noteIfLeftOut(
     name: string,
     entry: Entry,
-    stats: Stats | undefined,
+    stats: FileStats | undefined,
     { rules, listing, isInIgnored }: { rules: Rules; listing: Listing; isInIgnored: boolean },
   ): string | undefined {
     const { path } = entry;
@@ -140,17 +171,21 @@ export class Scan {
     if (isInIgnored && !rules.tracked.has(path)) {
       return stampsOf(this.#root, relative(this.#root, path), entry.isFolder);
     }
-    if (stats.size > MAX_BINARY_BYTES && stats.isFile() && isBinary(path)) {
+    if (stats.size > MAX_BINARY_BYTES && isFile(stats.mode) && isBinary(path)) {
       const shownPath = relative(this.#root, path);
       const note = LARGE_BINARY_MARK + stampsOf(this.#root, shownPath, false);
       this.largeBinaries.set(shownPath, note);
       return note;
     }
-    return stats.isFile() || entry.isFolder || stats.isSymbolicLink() ? undefined : "";
+    return isFile(stats.mode) || entry.isFolder || isLink(stats.mode) ? undefined : "";
   }
 
   #count(): void {
     this.#entries += 1;
+    if (this.#entries === MIN_FILES_TO_SHARE) {
+      // On a first scan, it is then ready in time to help with hashing.
+      startSecondThread();
+    }
     const { maxEntries, maxBytes } = this.#options.limits;
     if (this.#entries > maxEntries) {
       throw this.#tooLarge(`${maxEntries} files`);
@@ -184,6 +219,7 @@ function newEntry(path: string): Entry {
     blobId: undefined,
     isStored: false,
     listing: undefined,
+    slot: undefined,
   };
 }
 
@@ -201,7 +237,7 @@ function dropMissing(listing: Listing, names: readonly string[]): void {
   }
 }
 
-function setFile(entry: Entry, stats: Stats, settledBeforeMs: number): void {
+function setFile(entry: Entry, stats: FileStats, settledBeforeMs: number): void {
   if (entry.mode !== stats.mode || !isSameStamp(entry.stamp, stats)) {
     const { ino, size, mtimeMs, ctimeMs } = stats;
     reset(entry, stats.mode);
@@ -232,10 +268,6 @@ function isSameStamp(known: Stamp | undefined, now: Stamp): boolean {
     known.size === now.size &&
     known.ino === now.ino
   );
-}
-
-function statsOf(path: string): Stats | undefined {
-  return unlessUnreadable(() => lstatSync(path));
 }
 
 function namesIn(folder: string): string[] | undefined {

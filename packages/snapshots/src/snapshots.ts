@@ -171,10 +171,12 @@ export function createSnapshots(options: SnapshotsOptions): Required<Snapshots> 
           // First, so that `forget` finds whatever this capture leaves, even if it is stopped.
           const refs = refsOf(shadow, keyOf(sessionId));
           mkdirSync(refs, { recursive: true, mode: 0o700 });
+          const isNewShadow = !shadowExists(shadow);
           if (!folder.isStored) {
             await createShadow(shadow);
           }
-          const id = await writeSnapshot(shadow, { root, listing: folder.listing, pacer });
+          const { listing } = folder;
+          const id = await writeSnapshot(shadow, { root, listing, pacer, isNewShadow });
           writeRef(shadow, refs, id);
 
           for (const [path, stamp] of folder.largeBinaries) {

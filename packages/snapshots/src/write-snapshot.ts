@@ -1,32 +1,54 @@
 import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ownGitFolder } from "@pkwn/protocol/internal";
+import { blobIdOfSmallFile } from "./blob-id.ts";
 import { ifUnreadable, LEFT_OUT, readContent, unlessUnreadable } from "./entry.ts";
 import type { ShadowRepo } from "./git.ts";
 import { type Entry, type Listing, unstoredEntries } from "./listing.ts";
-import { blobIdOfSmallFile, fetchBlobs, objectIdOf, writeObject, writePack } from "./objects.ts";
+import { fetchBlobs, objectIdOf, writeObject, writePack } from "./objects.ts";
 import type { Pacer } from "./pacer.ts";
+import { withSecondThread } from "./second-thread.ts";
 import { storedName } from "./shadow.ts";
 
 /** Above this, one run of git is quicker than a file for each blob. */
 const MAX_LOOSE_BLOBS = 100;
 
 /** Works out the blob id of each entry that has none. It writes nothing. */
-export async function hashEntries(listing: Listing, pacer: Pacer): Promise<void> {
-  for (const entry of unstoredEntries(listing)) {
-    const { path, stamp } = entry;
-    entry.blobId ??= stamp && unlessUnreadable(() => blobIdOfSmallFile(path, stamp.size));
-    entry.blobId ??= await objectIdOf("blob", await contentOf(entry));
-    if (pacer.isDue) {
-      await pacer.pause();
+export function hashEntries(listing: Listing, pacer: Pacer): Promise<void> {
+  const entries = [...unstoredEntries(listing)].filter(({ blobId }) => blobId === undefined);
+  const files = entries.filter(({ stamp }) => stamp);
+  return withSecondThread("hash", files, async (results) => {
+    for (const [slot, entry] of files.entries()) {
+      entry.blobId = results?.take(slot) ? results.readBlobId(slot) : hashIfSmall(entry);
+      if (pacer.isDue) {
+        await pacer.pause();
+      }
     }
-  }
+    for (const entry of entries) {
+      entry.blobId ??= await objectIdOf("blob", await contentOf(entry));
+      if (pacer.isDue) {
+        await pacer.pause();
+      }
+    }
+  });
+}
+
+function hashIfSmall({ path, stamp }: Entry): string | undefined {
+  return stamp && unlessUnreadable(() => blobIdOfSmallFile(path, stamp.size));
+}
+
+export interface ScannedFolder {
+  root: string;
+  listing: Listing;
+  pacer: Pacer;
+  /** Whether the shadow was created for this snapshot, and so holds nothing. */
+  isNewShadow: boolean;
 }
 
 /** Stores what the last scan found changed, and returns the id of the folder's tree. */
 export async function writeSnapshot(
   shadow: ShadowRepo,
-  { root, listing, pacer }: { root: string; listing: Listing; pacer: Pacer },
+  { root, listing, pacer, isNewShadow }: ScannedFolder,
 ): Promise<string> {
   const changed = [...unstoredEntries(listing)];
   let missing = changed;
@@ -34,7 +56,8 @@ export async function writeSnapshot(
     // The ids come from the files' bytes and not from git's index, which holds them after filters.
     await hashEntries(listing, pacer);
     const blobIds = new Set(changed.flatMap(({ blobId }) => blobId ?? []));
-    const held = await fetchBlobs(shadow, [...blobIds], ownGitFolder(root));
+    const gitFolder = ownGitFolder(root);
+    const held = await fetchBlobs(shadow, [...blobIds], { gitFolder, isNewShadow });
     missing = changed.filter(({ blobId = "" }) => !held.has(blobId));
   }
 
