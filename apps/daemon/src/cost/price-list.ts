@@ -1,4 +1,3 @@
-import { promptTokens, type Usage } from "@pkwn/protocol";
 import {
   calcPrice,
   findProvider,
@@ -8,6 +7,7 @@ import {
 } from "@pydantic/genai-prices";
 import type { BackendConfig } from "../config/backend-lookup.ts";
 import type { BackendKind } from "../config/backends.ts";
+import type { Rates } from "./rates.ts";
 
 const PROVIDER_IDS: Readonly<Partial<Record<BackendKind, string>>> = {
   claude: "anthropic",
@@ -44,44 +44,59 @@ const NEWER_PROVIDER: Provider = {
   })),
 };
 
-const lastListings = new WeakMap<BackendConfig, { model: string; listing?: Provider }>();
+/** Some prices change with the date or the time of day, and always on a whole minute. */
+const MINUTE_MS = 60_000;
+const REQUESTS_PER_PRICE = 1000;
 
-/** What one request costs at the vendor's list price. Makes no network request. */
-export function listCostUsd(
+/** By vendor, address and model. The package's own sum would be a tenth of each step's work. */
+let thisMinute = { minute: 0, prices: new Map<string, ModelPrice | undefined>() };
+
+/** The vendor's list price for a request with this many tokens. Makes no network request. */
+export function listRates(
   backend: BackendConfig,
   model: string,
-  usage: Usage,
-): number | undefined {
-  const provider = listingOf(backend, model);
-  if (!provider) {
+  promptTokens: number,
+): Rates | undefined {
+  const prices = currentPrices(backend, model);
+  // The package lists some models with no figures.
+  if (!prices || Object.keys(prices).length === 0) {
     return undefined;
   }
-  // In the price package, each count includes the more specific ones.
-  const counts = {
-    input_tokens: promptTokens(usage),
-    cache_read_tokens: usage.cacheReadTokens,
-    cache_write_tokens: usage.cacheWriteTokens,
-    cache_write_1h_tokens: Math.min(usage.cacheWriteHourTokens ?? 0, usage.cacheWriteTokens),
-    output_tokens: usage.outputTokens,
+  const rate = (name: string): number | undefined => inTier(prices[name], promptTokens);
+  const input = rate("input_mtok") ?? 0;
+  const cacheWrite = rate("cache_write_mtok") ?? input;
+  return {
+    input,
+    output: rate("output_mtok") ?? 0,
+    cacheRead: rate("cache_read_mtok") ?? input,
+    cacheWrite,
+    cacheWriteHour: rate("cache_write_1h_mtok") ?? cacheWrite,
+    requestUsd: (rate("requests_kcount") ?? 0) / REQUESTS_PER_PRICE,
   };
-  const price = calcPrice(counts, model, { provider });
-  // The package lists some models with no figures.
-  return price && Object.keys(price.model_price).length > 0 ? price.total_price : undefined;
 }
 
-/** The provider, with this model alone. Searching the list at each step would cost a twentieth of it. */
-function listingOf(backend: BackendConfig, model: string): Provider | undefined {
-  const known = lastListings.get(backend);
-  if (known?.model === model) {
-    return known.listing;
+function inTier(price: ModelPrice[string], promptTokens: number): number | undefined {
+  if (typeof price !== "object") {
+    return price;
   }
-  const provider = providerOf(backend);
-  const found =
-    provider &&
-    (calcPrice({}, model, { provider }) ?? calcPrice({}, model, { provider: NEWER_PROVIDER }));
-  const listing = found ? { ...found.provider, models: [found.model] } : undefined;
-  lastListings.set(backend, { model, listing });
-  return listing;
+  return price.tiers.findLast(({ start }) => promptTokens > start)?.price ?? price.base;
+}
+
+function currentPrices(backend: BackendConfig, model: string): ModelPrice | undefined {
+  const minute = Math.floor(Date.now() / MINUTE_MS);
+  if (minute !== thisMinute.minute) {
+    thisMinute = { minute, prices: new Map() };
+  }
+  const { prices } = thisMinute;
+  const key = JSON.stringify([backend.kind, backend.preset?.priceListId, backend.baseUrl, model]);
+  if (!prices.has(key)) {
+    const provider = providerOf(backend);
+    const found =
+      provider &&
+      (calcPrice({}, model, { provider }) ?? calcPrice({}, model, { provider: NEWER_PROVIDER }));
+    prices.set(key, found?.model_price);
+  }
+  return prices.get(key);
 }
 
 /** A gateway at an unlisted address is assumed to charge the same as the vendor behind it. */

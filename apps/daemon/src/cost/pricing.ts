@@ -1,12 +1,15 @@
-import { totalTokens, type Usage } from "@pkwn/protocol";
+import { promptTokens, totalTokens, type Usage } from "@pkwn/protocol";
 import { roundUsd } from "@pkwn/protocol/internal";
 import type { BackendConfig } from "../config/backend-lookup.ts";
 import type { Price } from "../config/backends.ts";
+import { lazy } from "../lazy.ts";
+import { costAt, type Rates } from "./rates.ts";
 
-const TOKENS_PER_PRICE = 1_000_000;
 /** A write to Anthropic's one-hour cache costs this many times the input. */
 const HOUR_CACHE_FACTOR = 2;
 const FREE: Price = { input: 0, output: 0 };
+
+const loadPriceList = lazy(() => import("./price-list.ts"));
 
 /** Adds to one request's usage what it cost, or that a plan paid for it. */
 export type Pricing = <Counts extends Usage>(usage: Counts, model: string) => Counts;
@@ -20,15 +23,15 @@ export const onPlan: Pricing = (usage) => ({
 
 /** Uses the cost that the server reports, or else the config's `prices`, or else the price list. */
 export async function pricingByKey(backend: BackendConfig): Promise<Pricing> {
-  const list = mayBeListed(backend) ? await import("./price-list.ts") : undefined;
+  const list = mayBeListed(backend) ? await loadPriceList() : undefined;
   return (usage, model) => {
     // With no token counts, the cost is unknown rather than zero.
     if (usage.costUsd !== undefined || totalTokens(usage) === 0) {
       return usage;
     }
     const price = ownPrice(backend, model);
-    const costUsd = price ? costAt(price, usage) : list?.listCostUsd(backend, model, usage);
-    return costUsd === undefined ? usage : { ...usage, costUsd: roundUsd(costUsd) };
+    const rates = price ? ratesOf(price) : list?.listRates(backend, model, promptTokens(usage));
+    return rates ? { ...usage, costUsd: roundUsd(costAt(rates, usage)) } : usage;
   };
 }
 
@@ -50,14 +53,7 @@ function ownPrice(
   return price ?? (isOwnMachine ? FREE : undefined);
 }
 
-function costAt(price: Price, usage: Usage): number {
-  const { input, output, cacheRead = input, cacheWrite = input } = price;
-  const { cacheWriteHourTokens = 0 } = usage;
-  const sum =
-    usage.inputTokens * input +
-    usage.cacheReadTokens * cacheRead +
-    (usage.cacheWriteTokens - cacheWriteHourTokens) * cacheWrite +
-    cacheWriteHourTokens * input * HOUR_CACHE_FACTOR +
-    usage.outputTokens * output;
-  return sum / TOKENS_PER_PRICE;
+function ratesOf({ input, output, cacheRead = input, cacheWrite = input }: Price): Rates {
+  const cacheWriteHour = input * HOUR_CACHE_FACTOR;
+  return { input, output, cacheRead, cacheWrite, cacheWriteHour, requestUsd: 0 };
 }
