@@ -1,4 +1,5 @@
 import { codeOfStatus, type Diagnosis, type Failure } from "@pkwn/adapter-kit";
+import { estimateTextTokens } from "@pkwn/protocol/internal";
 import { z } from "zod";
 
 const Violation = z.object({
@@ -23,7 +24,6 @@ const ErrorBody = z.object({ error: GoogleError });
 
 const LONGEST_THROTTLE_MS = 300_000;
 const DAY_MS = 86_400_000;
-const CHARACTERS_PER_TOKEN = 4;
 const DAILY = /PerDay|Daily/;
 const LONGER_THAN_DAILY = /Month|Per30Days|Week/;
 const TOO_LONG = /input token count.*exceeds the maximum|payload size exceeds/i;
@@ -74,7 +74,7 @@ function diagnoseLimit(error: GoogleError, { requestBody, nowMs }: Failure): Dia
     return { code: "quota_exhausted", retryAfterMs: longDelayMs };
   }
   const tokenLimit = violations.find(({ quotaId }) => quotaId.includes("InputTokens"))?.quotaValue;
-  if (tokenLimit && estimateTextTokens(requestBody) > tokenLimit) {
+  if (tokenLimit && estimateRequestTokens(requestBody) > tokenLimit) {
     return { code: "context_overflow" };
   }
   return { code: "throttled", retryAfterMs: delayMs };
@@ -90,10 +90,8 @@ function retryDelayMs({ details }: GoogleError): number | undefined {
 }
 
 /** Leaves out images and signatures, which take many bytes but few tokens. */
-function estimateTextTokens(requestBody: string): number {
-  return (
-    requestBody.replace(/"(data|thoughtSignature)":"[^"]*"/g, "").length / CHARACTERS_PER_TOKEN
-  );
+function estimateRequestTokens(requestBody: string): number {
+  return estimateTextTokens(requestBody.replace(/"(data|thoughtSignature)":"[^"]*"/g, ""));
 }
 
 /** When Google resets daily quotas. It is an hour off on the two days that the clocks change. */

@@ -48,7 +48,7 @@ async function readUntilStop(
       finish: (sawDone) =>
         watcher.matched === undefined
           ? reader.finish(sawDone)
-          : watcher.cutReply(String(call.body ?? "").replaceAll(BASE64_RUN, "").length),
+          : watcher.cutReply(String(call.body ?? "").replaceAll(BASE64_RUN, "")),
     },
   );
   if (watcher.matched === undefined) {

@@ -1,7 +1,6 @@
 import { NO_USAGE } from "@pkwn/protocol";
+import { estimateTextTokens } from "@pkwn/protocol/internal";
 import type { DraftReply, EmitDelta } from "./wire-format.ts";
-
-const CHARACTERS_PER_TOKEN = 4;
 
 /** Honours stop sequences for a vendor that cannot, by watching the text as it streams. */
 export class StopWatcher {
@@ -43,8 +42,7 @@ export class StopWatcher {
   }
 
   /** The reply as far as the sequence. Vendors count tokens only at the end, so usage is estimated. */
-  cutReply(inputCharacters: number): DraftReply {
-    const outputCharacters = this.#reasoning.length + this.#text.length;
+  cutReply(input: string): DraftReply {
     return {
       content: [
         { type: "reasoning", text: this.#reasoning },
@@ -54,8 +52,8 @@ export class StopWatcher {
       stopDetail: this.matched,
       usage: {
         ...NO_USAGE,
-        inputTokens: Math.ceil(inputCharacters / CHARACTERS_PER_TOKEN),
-        outputTokens: Math.ceil(outputCharacters / CHARACTERS_PER_TOKEN),
+        inputTokens: estimateTextTokens(input),
+        outputTokens: estimateTextTokens(this.#reasoning + this.#text),
       },
     };
   }

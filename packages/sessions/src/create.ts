@@ -1,10 +1,6 @@
 import { hash, randomUUID } from "node:crypto";
-import {
-  ConflictError,
-  type CreateSessionBody,
-  type Session,
-  type SessionSettings,
-} from "@pkwn/protocol";
+import type { CreateSessionBody, Session, SessionSettings } from "@pkwn/protocol";
+import { keyReused } from "@pkwn/protocol/internal";
 import type { NewSession } from "@pkwn/store";
 import { findFolder } from "./folders.ts";
 import { getSession } from "./lookup.ts";
@@ -45,9 +41,7 @@ export function createSessionOnce(
   const requestDigest = hash("sha256", JSON.stringify([body, parent?.id]));
   const earlier = store.sessions.withIdempotencyKey(idempotencyKey);
   if (earlier && earlier.requestDigest !== requestDigest) {
-    const message =
-      "This Idempotency-Key was already used for a different session. Send a new key.";
-    throw new ConflictError("idempotency_key_reused", message);
+    throw keyReused("session");
   }
   if (earlier) {
     return getSession(host, earlier.id);

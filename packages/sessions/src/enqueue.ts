@@ -1,5 +1,6 @@
 import { hash, randomUUID } from "node:crypto";
 import { ConflictError, type Session, type TurnReceipt } from "@pkwn/protocol";
+import { keyReused } from "@pkwn/protocol/internal";
 import type { NewTurn, StoredTurn, StoredTurnOptions, TurnInput, TurnKind } from "@pkwn/store";
 import { checkSupported } from "./capabilities.ts";
 import { checkFolder } from "./folders.ts";
@@ -40,10 +41,7 @@ export function repeatedTurn(
   const key = request.idempotencyKey;
   const earlier = key === undefined ? key : host.store.turns.withIdempotencyKey(sessionId, key);
   if (earlier && earlier.requestDigest !== digestOf(request)) {
-    throw new ConflictError(
-      "idempotency_key_reused",
-      "This Idempotency-Key was already used for a different message. Send a new key.",
-    );
+    throw keyReused("message");
   }
   return earlier && receiptOf(earlier);
 }

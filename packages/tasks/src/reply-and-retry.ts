@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { ConflictError, InputError, type RetryTaskBody } from "@pkwn/protocol";
+import { keyReused } from "@pkwn/protocol/internal";
 import { Repository } from "@pkwn/workspaces/internal";
 import { checkLimits, findParents, findTarget } from "./add/planner.ts";
 import { chooseReviewer } from "./add/reviewer.ts";
@@ -54,8 +55,7 @@ export async function deliverReply(
   const digest = hash("sha256", text);
   const earlier = replyKeys.find((each) => each.key === key);
   if (earlier && earlier.digest !== digest) {
-    const message = "This Idempotency-Key was already used for a different reply. Send a new key.";
-    throw new ConflictError("idempotency_key_reused", message);
+    throw keyReused("reply");
   }
   if (earlier) {
     return false;

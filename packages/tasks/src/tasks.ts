@@ -20,7 +20,7 @@ import {
   type TaskReportsQuery,
   type Tool,
 } from "@pkwn/protocol";
-import { KeyedQueue, realPathOf } from "@pkwn/protocol/internal";
+import { KeyedQueue, keyReused, realPathOf } from "@pkwn/protocol/internal";
 import type { PlannedRequest, RequestRefusal } from "@pkwn/sessions";
 import { locate, Repository } from "@pkwn/workspaces/internal";
 import { Planner } from "./add/planner.ts";
@@ -264,8 +264,7 @@ export class Tasks {
     const earlier =
       key === undefined ? key : (tasks.withIdempotencyKey(key) as TaskRecord | undefined);
     if (earlier && earlier.requestDigest !== requestDigest) {
-      const message = "This Idempotency-Key was already used for a different task. Send a new key.";
-      throw new ConflictError("idempotency_key_reused", message);
+      throw keyReused("task");
     }
     return earlier;
   }

@@ -24,6 +24,7 @@ export {
   readGitFile,
 } from "./git-folder.ts";
 export { emptyFolderOf, expandHome, expandPath, homeOf } from "./home.ts";
+export { keyReused } from "./idempotency.ts";
 export { imageTypeOf } from "./image-type.ts";
 export { readJsonRpcFrames } from "./json-rpc-frames.ts";
 export { foldersDownTo, type Note, readNote } from "./notes.ts";
@@ -39,6 +40,7 @@ export { type StopCause, stopOutcomeOf } from "./stop-cause.ts";
 export { readLines, tailOf } from "./streams.ts";
 export { hasCode } from "./system-errors.ts";
 export {
+  estimateTextTokens,
   TOKENS_PER_IMAGE,
   TOKENS_PER_PAGE,
   type TokenEstimator,

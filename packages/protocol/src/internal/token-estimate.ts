@@ -5,6 +5,9 @@ export const TOKENS_PER_IMAGE = 1600;
 /** A PDF's page is read both as text and as a picture. */
 export const TOKENS_PER_PAGE = 2500;
 
+/** For English and code, with any of the vendors. */
+const USUAL_BYTES_PER_TOKEN = 4;
+
 type Block = UserBlock | AssistantBlock;
 
 export interface TokenRates {
@@ -21,9 +24,13 @@ export interface TokenEstimator {
 }
 
 /** Estimates by size, as only one of the vendors offers an exact count. */
+export function estimateTextTokens(text: string, bytesPerToken = USUAL_BYTES_PER_TOKEN): number {
+  return Math.ceil(Buffer.byteLength(text) / bytesPerToken);
+}
+
 export function tokenEstimator({ bytesPerToken, framingTokens }: TokenRates): TokenEstimator {
   function textTokens(text: string): number {
-    return Math.ceil(Buffer.byteLength(text) / bytesPerToken);
+    return estimateTextTokens(text, bytesPerToken);
   }
 
   function contentTokens(block: Block): number {
