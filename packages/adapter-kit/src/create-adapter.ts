@@ -86,6 +86,7 @@ export function createAdapter(definition: AdapterDefinition): Adapter {
       () => hasStreamed,
     );
     answered();
+    call.release();
     const origin = { backend, route, model: model.id, prefix: call.prefix };
     return toReply(draft, { request, origin, callIds: call.callIds });
   }

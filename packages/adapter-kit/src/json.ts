@@ -12,3 +12,26 @@ export function wellFormedJson(value: unknown): string {
   }
   return json.replace(SURROGATE_ESCAPE, (found) => (found === "\\\\" ? found : "\ufffd"));
 }
+
+/** Whether two values have the same JSON. `isDeepStrictEqual` is too slow, and ignores the keys' order. */
+export function hasSameJson(a: unknown, b: unknown): boolean {
+  if (a === b) {
+    return true;
+  }
+  if (Array.isArray(a) && Array.isArray(b)) {
+    return a.length === b.length && a.every((item, index) => hasSameJson(item, b[index]));
+  }
+  if (!isPlainObject(a) || !isPlainObject(b)) {
+    return false;
+  }
+  const keys = Object.keys(a);
+  const otherKeys = Object.keys(b);
+  return (
+    keys.length === otherKeys.length &&
+    keys.every((key, index) => key === otherKeys[index] && hasSameJson(a[key], b[key]))
+  );
+}
+
+function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value?.constructor === Object;
+}

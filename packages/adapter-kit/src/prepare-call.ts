@@ -2,7 +2,7 @@ import type { ModelInfo, ModelRequest, Origin, Sampling } from "@pkwn/protocol";
 import { isBlank } from "./clean-message.ts";
 import { askForJsonObject } from "./json-object.ts";
 import { repairHistory } from "./repair.ts";
-import { encodeBody } from "./request-body.ts";
+import { type EncodedBody, encodeBody } from "./request-body.ts";
 import { pickSampling, prepareTools } from "./settings.ts";
 import type { PreparedRequest, WireFormat } from "./wire-format.ts";
 import { applyWorkarounds, type Workaround } from "./workarounds.ts";
@@ -15,9 +15,8 @@ export interface CallTarget extends Pick<Origin, "backend" | "route"> {
 }
 
 /** A request in the vendor's wire format, and what is needed to read its reply. */
-export interface PreparedCall {
+export interface PreparedCall extends EncodedBody {
   path: string;
-  body: Buffer;
   /** Builds the body that asks the vendor to continue a reply that it broke off. */
   continuedBody(continuationToken: string): Buffer;
   /** The stop sequences that pkwn must enforce itself. */
@@ -49,10 +48,10 @@ export function prepareCall(
     keepsStaleState: format.wantsStaleState && !isDropped("staleState", workarounds),
   });
 
-  function build(continuationToken?: string): { path: string; body: Buffer } {
+  function build(continuationToken?: string): EncodedBody & { path: string } {
     const built = format.buildRequest({ ...settings, messages, expectsPauses, continuationToken });
     const body = applyWorkarounds(built.body, workarounds);
-    return { path: built.path, body: encodeBody(body, request.messages[0]) };
+    return { path: built.path, ...encodeBody(body, request.messages[0]) };
   }
 
   return {

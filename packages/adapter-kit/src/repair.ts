@@ -17,6 +17,7 @@ import {
   withTrueType,
 } from "./clean-message.ts";
 import { digestOf, digestOfMessage } from "./digest.ts";
+import { hasSameJson } from "./json.ts";
 import { claimCallId } from "./names.ts";
 import { type Step, splitIntoSteps } from "./steps.ts";
 
@@ -44,37 +45,90 @@ export interface RepairedHistory {
   callIds: Set<string>;
 }
 
+/** The repair of a history as far as its last reply, which the next request can continue. */
+interface Checkpoint {
+  target: RepairTarget;
+  history: readonly Message[];
+  repair: Repair;
+}
+
+/** One for each conversation, weakly keyed by its first message. */
+const checkpoints = new WeakMap<Message, Checkpoint>();
+
 /**
  * Repairs any history so that every vendor accepts it. A step's repair depends only on the step and
  * what precedes it, so a growing history keeps its cached prefix.
  */
 export function repairHistory(history: readonly Message[], target: RepairTarget): RepairedHistory {
-  const repair = new Repair(target);
-  for (const step of splitIntoSteps(history)) {
-    repair.addStep(step);
+  const [first] = history;
+  const lastStep = history.findLastIndex((_, index) => beginsStep(history, index));
+  if (!first || lastStep < 0) {
+    return new Repair(target).addSteps(history).finish();
   }
-  return repair.finish();
+  const known = checkpoints.get(first);
+  const start = known && continues(known, history, target) ? known : undefined;
+  const repair = start?.repair ?? new Repair(target);
+  // Dropped first, so that a failure cannot leave a checkpoint that is half extended.
+  checkpoints.delete(first);
+  repair.addSteps(history.slice(start?.history.length, lastStep));
+  checkpoints.set(first, {
+    target: { ...target, tools: [...target.tools] },
+    history: history.slice(0, lastStep),
+    repair,
+  });
+  return new Repair(target, repair).addSteps(history.slice(lastStep)).finish();
+}
+
+function beginsStep(history: readonly Message[], index: number): boolean {
+  return (
+    index > 0 && history[index]?.role === "assistant" && history[index - 1]?.role !== "assistant"
+  );
+}
+
+function continues(known: Checkpoint, history: readonly Message[], target: RepairTarget): boolean {
+  return (
+    beginsStep(history, known.history.length) &&
+    known.history.every((message, index) => message === history[index]) &&
+    hasSameJson(known.target, target)
+  );
 }
 
 class Repair {
   readonly #target: RepairTarget;
-  readonly #digest: Hash = createHash("sha256");
+  readonly #digest: Hash;
   /**
    * Appended to a prefix when stale state is kept, so that the state never goes to another account.
    */
   readonly #accountMark: string;
-  readonly #messages: Message[] = [];
-  readonly #storedIds = new Set<string>();
-  readonly #sentIds = new Set<string>();
+  readonly #messages: Message[];
+  readonly #storedIds: Set<string>;
+  readonly #sentIds: Set<string>;
 
-  constructor(target: RepairTarget) {
-    this.#target = target;
+  /** With `original`, it starts as a copy of that repair. */
+  constructor(target: RepairTarget, original?: Repair) {
+    this.#target = { ...target };
     this.#accountMark = `.${digestOf(target.account ?? "").slice(0, ACCOUNT_MARK_LENGTH)}`;
-    const tools = target.tools.map((tool) => [tool.name, tool.description, tool.inputSchema]);
-    this.#digest.update(JSON.stringify([target.account, target.system, tools]));
+    this.#digest = original ? original.#digest.copy() : digestOfSettings(target);
+    this.#messages = original ? [...original.#messages] : [];
+    this.#storedIds = new Set(original ? original.#storedIds : []);
+    this.#sentIds = new Set(original ? original.#sentIds : []);
   }
 
-  addStep({ reply, answers }: Step): void {
+  addSteps(history: readonly Message[]): this {
+    for (const step of splitIntoSteps(history)) {
+      this.#addStep(step);
+    }
+    return this;
+  }
+
+  finish(): RepairedHistory {
+    this.#endWithUserMessage();
+    const callIds = this.#sentIds.union(this.#storedIds);
+    const prefix = this.#prefix() + (this.#target.keepsStaleState ? this.#accountMark : "");
+    return { messages: this.#messages, prefix, callIds };
+  }
+
+  #addStep({ reply, answers }: Step): void {
     const results = Map.groupBy(
       answers.filter((answer) => answer.role === "tool"),
       (result) => result.callId,
@@ -90,13 +144,6 @@ class Repair {
         this.#add(orphanAsUserMessage(answer));
       }
     }
-  }
-
-  finish(): RepairedHistory {
-    this.#endWithUserMessage();
-    const callIds = this.#sentIds.union(this.#storedIds);
-    const prefix = this.#prefix() + (this.#target.keepsStaleState ? this.#accountMark : "");
-    return { messages: this.#messages, prefix, callIds };
   }
 
   #addReply(reply: AssistantMessage, results: Map<string, ToolMessage[]>): void {
@@ -159,6 +206,11 @@ class Repair {
   #prefix(): string {
     return this.#digest.copy().digest("base64url").slice(0, PREFIX_LENGTH);
   }
+}
+
+function digestOfSettings({ account, system, tools }: RepairTarget): Hash {
+  const specs = tools.map((tool) => [tool.name, tool.description, tool.inputSchema]);
+  return createHash("sha256").update(JSON.stringify([account, system, specs]));
 }
 
 function missingResult(call: ToolCall): ToolMessage {

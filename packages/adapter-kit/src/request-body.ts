@@ -1,12 +1,24 @@
-import { wellFormedJson } from "./json.ts";
+import { hasSameJson, wellFormedJson } from "./json.ts";
 
 interface Encoded {
   /** The body without its history, and then each entry of the history. */
   parts: readonly unknown[];
   /** Where each part ends in `bytes`. */
   ends: readonly number[];
+  /** The body, followed by room for the next ones. */
   bytes: Buffer;
+  /** Whether its request has been answered, so that the bytes may be overwritten. */
+  isSent: boolean;
 }
+
+export interface EncodedBody {
+  body: Buffer;
+  /** Call this once the vendor has answered. The next body may then overwrite this one. */
+  release(): void;
+}
+
+/** Allocating and filling 2 MB at each step would be a third of its work. */
+const ROOM_TO_GROW = 1.25;
 
 /** The last body of each conversation, weakly keyed by its first message. */
 const lastBodies = new WeakMap<object, Encoded>();
@@ -15,15 +27,15 @@ const lastBodies = new WeakMap<object, Encoded>();
  * Encodes a request's body as well-formed JSON. Each request extends the previous one, so only the
  * new part is serialised. In a long session, serialising it all would be most of a step's work.
  */
-export function encodeBody(body: object, firstMessage: object | undefined): Buffer {
+export function encodeBody(body: object, firstMessage: object | undefined): EncodedBody {
   const [name = "", history] = Object.entries(body).at(-1) ?? [];
   if (!firstMessage || !Array.isArray(history)) {
-    return Buffer.from(wellFormedJson(body));
+    return { body: Buffer.from(wellFormedJson(body)), release: () => {} };
   }
   const parts = [{ ...body, [name]: [] }, ...history];
   const last = lastBodies.get(firstMessage);
   let shared = 0;
-  while (last && shared < parts.length && isSame(parts[shared], last.parts[shared])) {
+  while (last && shared < parts.length && hasSameJson(parts[shared], last.parts[shared])) {
     shared += 1;
   }
 
@@ -37,32 +49,25 @@ export function encodeBody(body: object, firstMessage: object | undefined): Buff
     added.push(text);
     ends.push((ends.at(-1) ?? 0) + Buffer.byteLength(text));
   }
-  const bytes = Buffer.allocUnsafe((ends.at(-1) ?? 0) + "]}".length);
-  last?.bytes.copy(bytes, 0, 0, keptBytes);
+  const length = (ends.at(-1) ?? 0) + "]}".length;
+  const bytes = bufferAfter(last, keptBytes, length);
   bytes.write(`${added.join("")}]}`, keptBytes);
-  lastBodies.set(firstMessage, { parts, ends, bytes });
+  const encoded = { parts, ends, bytes, isSent: false };
+  lastBodies.set(firstMessage, encoded);
+  return {
+    body: bytes.subarray(0, length),
+    release(): void {
+      encoded.isSent = true;
+    },
+  };
+}
+
+/** A buffer of at least `length` that starts with the last body's first `keptBytes`. */
+function bufferAfter(last: Encoded | undefined, keptBytes: number, length: number): Buffer {
+  if (last?.isSent && length <= last.bytes.length) {
+    return last.bytes;
+  }
+  const bytes = Buffer.allocUnsafe(Math.ceil(length * ROOM_TO_GROW));
+  last?.bytes.copy(bytes, 0, 0, keptBytes);
   return bytes;
-}
-
-/** Whether two values have the same JSON. `isDeepStrictEqual` is too slow, and ignores the keys' order. */
-function isSame(a: unknown, b: unknown): boolean {
-  if (a === b) {
-    return true;
-  }
-  if (Array.isArray(a) && Array.isArray(b)) {
-    return a.length === b.length && a.every((item, index) => isSame(item, b[index]));
-  }
-  if (!isPlainObject(a) || !isPlainObject(b)) {
-    return false;
-  }
-  const keys = Object.keys(a);
-  const otherKeys = Object.keys(b);
-  return (
-    keys.length === otherKeys.length &&
-    keys.every((key, index) => key === otherKeys[index] && isSame(a[key], b[key]))
-  );
-}
-
-function isPlainObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value?.constructor === Object;
 }
