@@ -42,6 +42,13 @@ const UNUSABLE_CODES = new Set([
 /** Continues the turn from the end of its history. */
 type Attempt = (target: Target, driver: Driver) => Promise<TurnEnd>;
 
+interface Attempting {
+  target: Target;
+  driver: Driver;
+  unshownSwitch?: BackendSwitched;
+  hasOutput?: boolean;
+}
+
 type Failure = TurnEnd & { error: ErrorInfo };
 
 /**
@@ -55,7 +62,7 @@ export class Failover {
   #settings: SessionSettings;
   /** The target that clients were last told is in use. */
   #shown: Target;
-  #attempting: { target: Target; driver: Driver; unshownSwitch?: BackendSwitched } | undefined;
+  #attempting: Attempting | undefined;
   #lastFailure: Failure | undefined;
   #agentRecoveries = 0;
 
@@ -132,7 +139,8 @@ export class Failover {
       this.#showSwitch(attempt.target, attempt.unshownSwitch);
       attempt.unshownSwitch = undefined;
     }
-    if (attempt) {
+    if (attempt && !attempt.hasOutput) {
+      attempt.hasOutput = true;
       this.#reached.add(labelOf(attempt.target));
     }
     this.#vendorWaits.end();

@@ -38,7 +38,7 @@ export class TurnBuilder {
   }
 
   async build(target: Target, driver: Driver, stepsTaken: number): Promise<Turn> {
-    const { host, session, turn, signal, log } = this.#options;
+    const { session, turn, isTask, signal, log } = this.#options;
     const { id: sessionId, cwd, permission, effort, path, skills } = session;
     const model = target.model ?? driver.defaultModel;
     const { system, tools } = await this.#equip(driver, `${target.name}/${model}`);
@@ -54,7 +54,7 @@ export class TurnBuilder {
       isNative: isNative(session),
       system: paragraphs(system, this.#instructions()),
       stepsTaken,
-      isLowPriority: host.store.tasks.idForSession(sessionId) !== undefined,
+      isLowPriority: isTask,
       longCommands: turn.options.longCommands,
       tools: tools.filter((tool) => permits(permission, tool.permission)),
       modelMode: turn.input?.modelMode,

@@ -11,6 +11,8 @@ export interface TurnParts {
   /** The session when the turn began, with the turn's terms applied. */
   session: Session;
   turn: StoredTurn;
+  /** Whether the session works for a task, as its agent, its reviewer or a subagent of either. */
+  isTask: boolean;
   writer: TurnWriter;
   waits: Waits;
   signal: AbortSignal;

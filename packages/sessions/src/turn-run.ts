@@ -92,7 +92,9 @@ export class TurnRun implements RunningTurn {
       writer.state.load(host.store, stored.id);
     }
     const waits = new Waits({ host, turn, writer, budget });
-    const parts = { host, session, turn, writer, waits, stop, signal: this.#stop.signal };
+    const isTask = host.store.tasks.idForSession(stored.id) !== undefined;
+    const { signal } = this.#stop;
+    const parts = { host, session, turn, isTask, writer, waits, stop, signal };
 
     this.#parts = parts;
     this.#budget = budget;

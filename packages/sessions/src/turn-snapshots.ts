@@ -13,9 +13,12 @@ export class SnapshotTaker {
   readonly #turn: StoredTurn;
   readonly #writer: TurnWriter;
   readonly #signal: AbortSignal;
+  /** Tasks need no snapshots: each round is a git commit, and the workspace is temporary. */
+  readonly #isTask: boolean;
   #taken: Promise<TurnSnapshots> | undefined;
 
-  constructor({ host, turn, writer, signal }: TurnParts) {
+  constructor({ host, turn, isTask, writer, signal }: TurnParts) {
+    this.#isTask = isTask;
     this.#signal = signal;
     this.#host = host;
     this.#turn = turn;
@@ -25,7 +28,7 @@ export class SnapshotTaker {
 
   /** Starts on the slow part of a first snapshot, so that it is done while the model thinks. */
   prepare(cwd: string): void {
-    if (!this.#isTask()) {
+    if (!this.#isTask) {
       // Ignore a failure here: the capture will hit it again and report it.
       this.#host.snapshots?.prepare?.(cwd, this.#signal).catch(() => undefined);
     }
@@ -33,7 +36,7 @@ export class SnapshotTaker {
 
   /** `realPath` is a file about to be written, which the folder's snapshot may not cover. */
   async beforeChange(cwd: string, realPath?: string): Promise<void> {
-    if (this.#isTask()) {
+    if (this.#isTask) {
       return;
     }
     this.#taken ??= this.#capture({ cwd }, "before");
@@ -52,11 +55,6 @@ export class SnapshotTaker {
     if (taken?.before !== undefined) {
       await this.#capture(taken, "after");
     }
-  }
-
-  /** Tasks need no snapshots: each round is a git commit, and the workspace is temporary. */
-  #isTask(): boolean {
-    return this.#host.store.tasks.idForSession(this.#turn.sessionId) !== undefined;
   }
 
   /** No file has changed yet, so a stop need not wait for this capture. */

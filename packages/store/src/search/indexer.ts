@@ -8,10 +8,10 @@ const PASSAGE_LENGTH = 16_000;
 /** As long as the longest query, so that no match falls between two passages. */
 const PASSAGE_OVERLAP = 2000;
 /** A slice blocks the event loop for some milliseconds. */
-const SLICE_LENGTH = 16_000;
+const SLICE_LENGTH = 48_000;
 /** Events hold more than is indexed: field names, and the answer again at the turn's end. */
 const READ_LENGTH = 2 * SLICE_LENGTH;
-const EVENTS_PER_SLICE = 200;
+const EVENTS_PER_SLICE = 600;
 /** Lets a burst of commits finish first, and be indexed together. */
 const START_DELAY_MS = 500;
 
