@@ -110,7 +110,7 @@ export class Failover {
 
   /** Asks the host's gates whether the next model request may start, and throws if it may not. */
   async beforeRequest(): Promise<void> {
-    const { host, session, turn, writer, signal, stop } = this.#parts;
+    const { host, session, turn, isTask, writer, signal, stop } = this.#parts;
     const target = this.#attempting?.target;
     if (
       !target ||
@@ -120,7 +120,7 @@ export class Failover {
       return;
     }
     await writer.usageStored;
-    const refusal = await firstRefusal(host, { session, turnId: turn.id, target });
+    const refusal = await firstRefusal(host, { session, turnId: turn.id, target, isTask });
     if (refusal?.action === "fall_back") {
       const quota = newSpentQuota(host, target, refusalInfo(refusal), undefined);
       this.#refused.set(labelOf(target), quota);

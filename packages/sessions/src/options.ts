@@ -99,6 +99,8 @@ export interface PlannedRequest {
   session: Session;
   turnId: string;
   target: Target;
+  /** Whether the session works for a task. */
+  isTask: boolean;
 }
 
 export interface RequestRefusal extends Pick<ErrorInfo, "code" | "message" | "resetAt"> {

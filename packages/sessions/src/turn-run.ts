@@ -92,7 +92,7 @@ export class TurnRun implements RunningTurn {
       writer.state.load(host.store, stored.id);
     }
     const waits = new Waits({ host, turn, writer, budget });
-    const isTask = host.store.tasks.idForSession(stored.id) !== undefined;
+    const isTask = !creation && host.store.tasks.idForSession(stored.id) !== undefined;
     const { signal } = this.#stop;
     const parts = { host, session, turn, isTask, writer, waits, stop, signal };
 

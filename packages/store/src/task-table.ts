@@ -148,7 +148,7 @@ export class TaskTable {
 
   /** The task that a session belongs to, directly or through a parent. */
   idForSession(sessionId: string): string | undefined {
-    // Every turn asks several times, and a recursive query would make a temporary table each time.
+    // Every turn asks, and a recursive query would make a temporary table each time.
     const { taskId, parentId } = this.#db
       .sql(`SELECT (SELECT task_id FROM task_sessions WHERE session_id = @sessionId) AS taskId,
         (SELECT parent_id FROM sessions WHERE id = @sessionId) AS parentId`)

@@ -1,7 +1,7 @@
 import type { Supervisor } from "@pkwn/processes";
 import type { Environment } from "@pkwn/protocol";
+import { lazy } from "@pkwn/protocol/internal";
 import type { Relay } from "@pkwn/relay";
-import { lazy } from "../lazy.ts";
 import type { Cleanup } from "../wiring/cleanup.ts";
 import { openRelay } from "../wiring/relay.ts";
 import { Credentials } from "./credentials.ts";

@@ -1,7 +1,7 @@
 import { createSupervisor } from "@pkwn/processes";
 import type { Environment } from "@pkwn/protocol";
+import { lazy } from "@pkwn/protocol/internal";
 import { loadConfig, openProxy } from "../config/index.ts";
-import { lazy } from "../lazy.ts";
 import { Cleanup } from "../wiring/cleanup.ts";
 import { createLogins } from "./create.ts";
 import type { Logins } from "./logins.ts";

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Environment, ReloadReport } from "@pkwn/protocol";
-import { digestOfConfig, digestOfKey, type LoadedState } from "@pkwn/protocol/internal";
-import { lazy } from "../lazy.ts";
+import { digestOfConfig, digestOfKey, type LoadedState, lazy } from "@pkwn/protocol/internal";
 import { keyVariables } from "./backend-lookup.ts";
 import { type Config, checkSandboxCannotReachApi, loadConfig } from "./load.ts";
 

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { extname, join, relative } from "node:path";
 import { promisify } from "node:util";
 import { brotliCompress, constants, gzip } from "node:zlib";
-import { lazy } from "../lazy.ts";
+import { lazy } from "@pkwn/protocol/internal";
 
 export const PAGE = "/index.html";
 const BUILD_PLACEHOLDER = "__PKWN_BUILD__";

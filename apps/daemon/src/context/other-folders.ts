@@ -94,7 +94,8 @@ export class OtherFolders {
         this.#visited.add(folder);
       }
     }
-    const folders = new Set(paths.flatMap((path) => this.#foldersAbove(path)));
+    const realFolders = paths.map((path) => dirname(realPathOf(resolve(this.#options.cwd, path))));
+    const folders = new Set(realFolders.flatMap((folder) => this.#foldersDownTo(folder)));
     const fresh = [...folders.difference(this.#visited)];
     for (const folder of fresh) {
       this.#visited.add(folder);
@@ -106,11 +107,10 @@ export class OtherFolders {
    * Skips `node_modules`: a dependency's instructions are untrusted, and meant for its own
    * developers.
    */
-  #foldersAbove(path: string): string[] {
-    const folder = dirname(realPathOf(resolve(this.#options.cwd, path)));
+  #foldersDownTo(folder: string): string[] {
     const folders = isWithin(this.#root, folder) ? foldersDownTo(folder, this.#root) : [];
     return folders.filter(
-      (each) => !relative(this.#root, each).split("/").includes("node_modules"),
+      (each) => !each.slice(this.#root.length).split("/").includes("node_modules"),
     );
   }
 }

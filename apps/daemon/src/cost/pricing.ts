@@ -1,8 +1,7 @@
 import { promptTokens, totalTokens, type Usage } from "@pkwn/protocol";
-import { roundUsd } from "@pkwn/protocol/internal";
+import { lazy, roundUsd } from "@pkwn/protocol/internal";
 import type { BackendConfig } from "../config/backend-lookup.ts";
 import type { Price } from "../config/backends.ts";
-import { lazy } from "../lazy.ts";
 import { costAt, type Rates } from "./rates.ts";
 
 /** A write to Anthropic's one-hour cache costs this many times the input. */

@@ -1,6 +1,6 @@
 import type { ApiFormat } from "@pkwn/api-formats";
+import { lazy } from "@pkwn/protocol/internal";
 import type { ApiRoute } from "@pkwn/protocol/internal/routes";
-import { lazy } from "../lazy.ts";
 
 export type FormatName = NonNullable<ApiRoute["format"]>;
 

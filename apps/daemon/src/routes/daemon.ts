@@ -1,5 +1,5 @@
+import { lazy } from "@pkwn/protocol/internal";
 import type { Handlers } from "../http/handlers.ts";
-import { lazy } from "../lazy.ts";
 import { VERSION } from "../version.ts";
 import type { Services } from "../wiring/services.ts";
 

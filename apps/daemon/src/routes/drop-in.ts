@@ -1,3 +1,4 @@
+import { lazy } from "@pkwn/protocol/internal";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { withAnswer } from "../drop-in/answer-id.ts";
 import { estimateTokens } from "../drop-in/count-tokens.ts";
@@ -7,7 +8,6 @@ import { type FormatName, loadFormat, loadFormats } from "../drop-in/formats.ts"
 import { readMode } from "../drop-in/mode.ts";
 import { makeModelModeFolder, startAgentTurn, startModelTurn } from "../drop-in/start-turn.ts";
 import type { Handlers } from "../http/handlers.ts";
-import { lazy } from "../lazy.ts";
 import type { Services } from "../wiring/services.ts";
 
 /** The routes in the vendors' own formats. */

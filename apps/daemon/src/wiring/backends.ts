@@ -50,9 +50,8 @@ export class Backends {
     return currentName() === UNNAMED_MODEL ? undefined : currentName();
   }
 
-  async open(id: string): Promise<OpenBackend> {
-    const { config, logins } = this.#options;
-    const route = logins.readyRoute(id);
+  async open(id: string, route = this.#options.logins.readyRoute(id)): Promise<OpenBackend> {
+    const { config } = this.#options;
     const settings = [backendConfig(config, id), config.maxTurnRetries, config.maxStepsPerTurn];
     const key = JSON.stringify([route.name, route.credentialId?.(id), settings]);
     let opened = this.#opened.get(id);

@@ -16,8 +16,9 @@ export function createDrivers(
   isEphemeral: boolean,
 ): DriverSource {
   async function backendDriver(name: string): Promise<Driver> {
-    const { driver, ephemeralDriver = driver, describeModel } = await backends.open(name);
-    const isOnPlan = logins.readyRoute(name).isOnPlan?.(name);
+    const route = logins.readyRoute(name);
+    const { driver, ephemeralDriver = driver, describeModel } = await backends.open(name, route);
+    const isOnPlan = route.isOnPlan?.(name);
     const settings = backendConfig(config, name);
     return withPrices(isEphemeral ? ephemeralDriver : driver, {
       pricing: () => (isOnPlan ? onPlan : pricingByKey(settings)),

@@ -1,8 +1,8 @@
 import { permits, type Session } from "@pkwn/protocol";
+import { lazy } from "@pkwn/protocol/internal";
 import type { Equipment, SessionsOptions, TurnAccess } from "@pkwn/sessions";
 import type { SessionStore } from "@pkwn/store";
 import type { McpEquipment } from "@pkwn/tools/mcp";
-import { lazy } from "../lazy.ts";
 import { openSessionContext } from "./context.ts";
 import type { CoreServices } from "./core-services.ts";
 import { openMockAssets } from "./mock-assets.ts";

@@ -10,10 +10,9 @@ import {
   telegramSender,
   webhookSender,
 } from "@pkwn/notify";
-import { createPrivateFile, expandPath } from "@pkwn/protocol/internal";
+import { createPrivateFile, expandPath, lazy } from "@pkwn/protocol/internal";
 import { StorageError, writeWithReserve } from "@pkwn/store";
 import { vapidKeys, vapidSubject } from "../devices/push-key.ts";
-import { lazy } from "../lazy.ts";
 import { childEnvironment } from "./child-environment.ts";
 import type { CoreServices } from "./core-services.ts";
 

@@ -2,6 +2,7 @@ import { mkdirSync, rmSync } from "node:fs";
 import type { Scheduler } from "@pkwn/cron";
 import type { Notifier } from "@pkwn/notify";
 import { createSupervisor } from "@pkwn/processes";
+import { lazy } from "@pkwn/protocol/internal";
 import { type SessionDefaults, Sessions, type SessionsOptions } from "@pkwn/sessions";
 import { IN_MEMORY, SessionStore } from "@pkwn/store";
 import { createLogins } from "../auth/create.ts";
@@ -16,7 +17,6 @@ import { dailyCostGate } from "../cost/daily-limit.ts";
 import { Devices } from "../devices/devices.ts";
 import type { Watcher } from "../feed/watcher.ts";
 import { RunTokens } from "../http/run-tokens.ts";
-import { lazy } from "../lazy.ts";
 import { Backends } from "./backends.ts";
 import { openContextSources } from "./context.ts";
 import type { CoreServices } from "./core-services.ts";
@@ -98,7 +98,7 @@ export function createServices(given: ServicesOptions): Services {
   };
 
   core.requestGates.push(async (request) =>
-    store.tasks.idForSession(request.session.id) ? (await core.tasks()).gate(request) : undefined,
+    request.isTask ? (await core.tasks()).gate(request) : undefined,
   );
 
   const notifier = openNotifier(core);

@@ -1,14 +1,13 @@
 import { join } from "node:path";
 import type { Supervisor } from "@pkwn/processes";
 import type { SandboxReport, Session, Tool } from "@pkwn/protocol";
-import { expandPath } from "@pkwn/protocol/internal";
+import { expandPath, lazy } from "@pkwn/protocol/internal";
 import type { Equipment } from "@pkwn/sessions";
 import type { BackgroundProcesses, Sandbox, ToolsOptions } from "@pkwn/tools";
 import { privateFolders } from "../config/load.ts";
 import { protectedPathsOf } from "../config/protected-paths.ts";
 import type { Reloader } from "../config/reloader.ts";
 import { DEFAULT_DOMAINS } from "../config/sandbox.ts";
-import { lazy } from "../lazy.ts";
 import { taskRules } from "./repository.ts";
 import type { ServicesOptions } from "./services-options.ts";
 

@@ -27,6 +27,7 @@ export { emptyFolderOf, expandHome, expandPath, homeOf } from "./home.ts";
 export { keyReused } from "./idempotency.ts";
 export { imageTypeOf } from "./image-type.ts";
 export { readJsonRpcFrames } from "./json-rpc-frames.ts";
+export { lazy } from "./lazy.ts";
 export { foldersDownTo, type Note, readNote } from "./notes.ts";
 export { plainError } from "./plain-error.ts";
 export { type Git, withPlainGit } from "./plain-git.ts";

@@ -5,6 +5,7 @@ import { isWithin, PkwnError, type ToolContext } from "@pkwn/protocol";
 import {
   expandHome,
   isGitFolder,
+  lazy,
   projectOf,
   realPathOf,
   unmovedFolder,
@@ -58,11 +59,7 @@ export function createPathGuard(
 ): PathGuard {
   const hiddenPaths = [...ALWAYS_PROTECTED, ...protectedPaths].map((path) => resolve(path));
   // Resolving a missing path is slow, so each is resolved once, on first use.
-  let followed: string[] | undefined;
-  function hidden(): string[] {
-    followed ??= [...new Set(hiddenPaths.flatMap((path) => [path, realPathOf(path)]))];
-    return followed;
-  }
+  const hidden = lazy(() => [...new Set(hiddenPaths.flatMap((path) => [path, realPathOf(path)]))]);
 
   return (context) => {
     const { cwd, permission } = context;
@@ -71,11 +68,12 @@ export function createPathGuard(
     }
     const isConfined = permission !== "full";
     const root = isConfined ? unmovedFolder(cwd) : realPathOf(cwd);
-    const project = permission === "safe" ? root : projectOf(root, home);
-    const { tmp, own } = pathsOf(context);
+    // Most calls name a file in `root`, and need neither of these.
+    const project = lazy(() => (permission === "safe" ? root : projectOf(root, home)));
+    const paths = lazy(() => pathsOf(context));
 
     function isOwn(realPath: string): boolean {
-      return permission !== "safe" && own.some((folder) => isWithin(folder, realPath));
+      return permission !== "safe" && paths().own.some((folder) => isWithin(folder, realPath));
     }
 
     function isProtected(realPath: string): boolean {
@@ -91,17 +89,19 @@ export function createPathGuard(
       if (realPath.startsWith(`${root}/`)) {
         return realPath.slice(root.length + 1);
       }
-      return isWithin(project, realPath) ? relative(root, realPath) || "." : realPath;
+      return isWithin(project(), realPath) ? relative(root, realPath) || "." : realPath;
     }
 
     function expand(path: string): string {
-      const spelt = path.replace(TMPDIR, () => tmp);
+      const spelt = path.replace(TMPDIR, () => paths().tmp);
       return resolve(cwd, home ? expandHome(spelt, home) : spelt);
     }
 
     function readable(path: string, realPath: string): Target {
-      if (isConfined && !isWithin(project, realPath) && !isOwn(realPath)) {
-        const limit = project === root ? `the working folder ${cwd}` : `the repository ${project}`;
+      const isInProject = isWithin(root, realPath) || isWithin(project(), realPath);
+      if (isConfined && !isInProject && !isOwn(realPath)) {
+        const limit =
+          project() === root ? `the working folder ${cwd}` : `the repository ${project()}`;
         throw refusal("outside_cwd", `${path} leads outside ${limit}`);
       }
       if (isProtected(realPath)) {
@@ -111,6 +111,7 @@ export function createPathGuard(
     }
 
     function writable(path: string, realPath: string): Target {
+      const { tmp } = paths();
       const isTemporary = isOwn(realPath) && isWithin(tmp, realPath) && realPath !== tmp;
       if (isConfined && !isWithin(root, realPath) && !isTemporary) {
         throw refusal("outside_cwd", `${path} leads outside the working folder ${cwd}`);

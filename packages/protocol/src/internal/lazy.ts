@@ -1,4 +1,4 @@
-/** Creates the value on first use, to keep start-up fast. */
+/** Creates the value on first use. */
 export function lazy<Value>(make: () => Value): () => Value {
   let made: { value: Value } | undefined;
   return () => {
