@@ -21,13 +21,13 @@ async function stepCpuMs(lab: Lab, contender: Contender<CodingAgent>): Promise<n
     ? agent.openSession({ backend: LARGE_MODEL })
     : agent.openSession());
   await doTask(session, LONG_READS);
-  if (isPkwn) {
-    await agent.finishIndexing();
-  }
+  const finishIndexing = async (): Promise<void> => (isPkwn ? agent.finishIndexing() : undefined);
+  await finishIndexing();
   const before = agent.program.cpuMs();
   for (let loop = 0; loop < LOOPS; loop++) {
     await doTask(session, TOOL_LOOP);
   }
+  await finishIndexing();
   const cpuMs = agent.program.cpuMs() - before;
   if ((await lab.lastRequest()).length < HISTORY_BYTES) {
     throw new Error("The request does not hold the whole history.");

@@ -9,7 +9,7 @@ import { type Daemon, Pkwn } from "../contenders/pkwn.ts";
 import type { Lab } from "../lab.ts";
 import type { Program } from "../program.ts";
 import { fillRepository, git } from "../repository.ts";
-import { inTurns, median, medianTimeMs, timeMs } from "../sampling.ts";
+import { inTurns, median, medianTimeMs, repeat, timeMs } from "../sampling.ts";
 import { OUTSIDE_FILE, REAL_TURN, TEXT_TURN } from "../script.ts";
 import { limit, type Row, ratio } from "../table.ts";
 import { doTask } from "./agents.ts";
@@ -60,34 +60,50 @@ interface Cost {
   cpuMs: number;
 }
 
+type NamedCost = Cost & { name: string };
+
 /** Of later turns in one session. The agents take turns, so that a passing load falls on all alike. */
+async function costsInRound(
+  lab: Lab,
+  entrants: Record<string, Entrant>,
+  turns: number,
+): Promise<NamedCost[]> {
+  await using agents = new AsyncDisposableStack();
+  const running: (Entrant & { name: string; program: Program; session: Session })[] = [];
+  for (const [name, entrant] of Object.entries(entrants)) {
+    const agent = agents.use(await entrant.contender.start());
+    running.push({ ...entrant, name, program: agent.program, session: await agent.openSession() });
+  }
+
+  const costs: NamedCost[] = [];
+  for (let turn = 0; turn <= turns; turn++) {
+    for (const { name, program, session, isSandboxed } of running) {
+      const cpuBefore = program.cpuMs();
+      const ms = await timeMs(() => doRealTurn(session));
+      costs.push({ name, ms, cpuMs: program.cpuMs() - cpuBefore });
+      checkConfinement(lab, isSandboxed);
+    }
+  }
+  return costs.slice(running.length);
+}
+
+/** Each round starts the agents again, as one long session would outgrow the model's window. */
 async function costOfTurns<Name extends string>(
   lab: Lab,
   entrants: Record<Name, Entrant>,
   turnsPerRound: number,
 ): Promise<Record<Name, Cost>> {
   await fillRepository(lab.cwd, FILES);
-  await using agents = new AsyncDisposableStack();
-  const running: (Entrant & { name: string; program: Program; session: Session; costs: Cost[] })[] =
-    [];
-  for (const [name, entrant] of Object.entries<Entrant>(entrants)) {
-    const agent = agents.use(await entrant.contender.start());
-    const session = await agent.openSession();
-    running.push({ ...entrant, name, program: agent.program, session, costs: [] });
-  }
-
-  for (let turn = 0; turn <= lab.settings.rounds * turnsPerRound; turn++) {
-    for (const { program, session, isSandboxed, costs } of running) {
-      const cpuBefore = program.cpuMs();
-      const ms = await timeMs(() => doRealTurn(session));
-      costs.push({ ms, cpuMs: program.cpuMs() - cpuBefore });
-      checkConfinement(lab, isSandboxed);
-    }
-  }
-  const medians = running.map(({ name, costs: [_first, ...later] }) => [
-    name,
-    { ms: median(later.map(({ ms }) => ms)), cpuMs: median(later.map(({ cpuMs }) => cpuMs)) },
-  ]);
+  const rounds = await repeat(lab.settings.rounds, () =>
+    costsInRound(lab, entrants, turnsPerRound),
+  );
+  const medians = Object.keys(entrants).map((name) => {
+    const costs = rounds.flat().filter((cost) => cost.name === name);
+    return [
+      name,
+      { ms: median(costs.map(({ ms }) => ms)), cpuMs: median(costs.map(({ cpuMs }) => cpuMs)) },
+    ];
+  });
   return Object.fromEntries(medians);
 }
 
