@@ -4,8 +4,6 @@
  * Node's own code cache, and so slow the start.
  */
 export const DAEMON_NODE_FLAGS: readonly string[] = [
-  // Room for the whole start, with no collection.
-  "--min-semi-space-size=16",
   "--max-semi-space-size=16",
   // Below 2 GiB, V8 collects when the heap has doubled.
   "--max-old-space-size=2000",

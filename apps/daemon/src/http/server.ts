@@ -1,5 +1,6 @@
 import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import cors from "@fastify/cors";
 import websocket from "@fastify/websocket";
 import { NotFoundError } from "@pkwn/protocol";
 import { MAX_BODY_BYTES, plainError } from "@pkwn/protocol/internal";
@@ -45,6 +46,8 @@ export async function createServer(options: ServerOptions): Promise<App> {
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: UPLOAD_TIMEOUT_MS,
     return503OnClosing: false,
+    // Otherwise each route sets a timer as it is registered. No plugin here waits for anything.
+    pluginTimeout: 0,
     // A HEAD of a stream would never end.
     exposeHeadRoutes: false,
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: MAX_PATH_PARAMETER_LENGTH },
@@ -90,7 +93,7 @@ export async function createServer(options: ServerOptions): Promise<App> {
   await app.register(websocket, { options: { maxPayload: MAX_BODY_BYTES } });
   const access = new Access(config, apiKey);
   app.addHook("onRequest", async ({ raw }) => access.checkSource(raw));
-  await app.register(import("@fastify/cors"), {
+  await app.register(cors, {
     // Checked on each request, since a reload may change the list.
     origin: async (origin?: string) =>
       origin !== undefined && config.allowedOrigins.includes(origin),
