@@ -17,6 +17,21 @@ const MAX_SHOWN_LENGTH = 100_000;
 const ARGUMENTS_NOTE = "\n\n[$ARGUMENTS, $1 and so on stand for what the user asked it for.]";
 const STANDARD_NAME = /^(?=.{1,64}$)[a-z0-9]+(-[a-z0-9]+)*$/;
 
+// Built once, as the tools themselves may be made for each turn.
+const ReadInput = z.object({ name: z.string(), file: z.string().optional() });
+const WriteInput = z.object({
+  name: z
+    .string()
+    .refine((name) => STANDARD_NAME.test(name), "Use up to 64 of a-z, 0-9 and single hyphens")
+    .describe("Like deploy-api"),
+  description: z
+    .string()
+    .refine(fits(MAX_DESCRIPTION_LENGTH), `Write 1 to ${MAX_DESCRIPTION_LENGTH} characters`)
+    .describe("When to use it"),
+  body: z.string().refine(fits(MAX_BODY_LENGTH), `Write 1 to ${MAX_BODY_LENGTH} characters`),
+  global: z.boolean().optional().describe("For all projects; needs approval"),
+});
+
 /**
  * `read_skill` and `write_skill`. One pair can serve every session, unless `otherFolders` is
  * passed: one session's folders, besides its `cwd` and ancestors, whose skills the model was told
@@ -32,7 +47,7 @@ function readSkillTool(skills: Skills, otherFolders?: () => readonly string[]): 
     description: "Load a skill's instructions, or one of its files.",
     permission: "safe",
     effects: "read",
-    input: z.object({ name: z.string(), file: z.string().optional() }),
+    input: ReadInput,
     prepare: ({ name, file }, { cwd }) => ({
       async run() {
         const skill = pickSkill(await skills.find(cwd, otherFolders?.()), name);
@@ -111,18 +126,7 @@ function writeSkillTool(skills: Skills): Tool {
     description: "Save a procedure worth reusing as a skill, or replace one.",
     permission: "edit",
     effects: "write",
-    input: z.object({
-      name: z
-        .string()
-        .refine((name) => STANDARD_NAME.test(name), "Use up to 64 of a-z, 0-9 and single hyphens")
-        .describe("Like deploy-api"),
-      description: z
-        .string()
-        .refine(fits(MAX_DESCRIPTION_LENGTH), `Write 1 to ${MAX_DESCRIPTION_LENGTH} characters`)
-        .describe("When to use it"),
-      body: z.string().refine(fits(MAX_BODY_LENGTH), `Write 1 to ${MAX_BODY_LENGTH} characters`),
-      global: z.boolean().optional().describe("For all projects; needs approval"),
-    }),
+    input: WriteInput,
     prepare: ({ name, description, body, global }, { cwd, permission }) => ({
       needsApproval:
         global && permission !== "full"
