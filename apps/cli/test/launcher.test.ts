@@ -66,7 +66,9 @@ test("what every command loads holds neither zod nor the daemon", () => {
 });
 
 test("the daemon starts without the schemas of the vendors' formats", () => {
-  const code = codeLoadedBy(readdirSync(BUNDLE).find((name) => name.startsWith("serve-")));
+  // The console's chunk has this name too.
+  const chunks = readdirSync(BUNDLE).filter((name) => name.startsWith("serve-"));
+  const code = chunks.map((name) => codeLoadedBy(name)).join("");
   expect(code.includes("FST_ERR")).toBe(true);
   expect(code.includes("Turn citations off")).toBe(false);
 });

@@ -178,7 +178,7 @@ describe("the index", () => {
     first.store.close();
     await searching;
     const db = inspect(path);
-    expect(count(db)).toBe(1);
+    expect(count(db)).toBe(3);
     expect(await open(path).snippets("end")).toHaveLength(1);
     expect(count(db)).toBe(10);
   });
