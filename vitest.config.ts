@@ -26,6 +26,8 @@ export default defineConfig({
           // Loading the sources afresh for each file costs more than most files' tests.
           isolate: false,
           restoreMocks: true,
+          // Starting a program takes longer the more memory the worker holds, and tests start thousands.
+          execArgv: ["--max-semi-space-size=4", "--max-old-space-size=1000"],
         },
       },
       {

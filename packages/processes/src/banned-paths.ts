@@ -3,7 +3,7 @@ import { lstatSync } from "node:fs";
 import { chmod, rename, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { ProcessLedger } from "@pkwn/protocol";
-import { hasCode, realPathOf } from "@pkwn/protocol/internal";
+import { hasCode, realPathOf } from "@pkwn/protocol/internal/system";
 
 const OWNER_ACCESS = 0o700;
 

@@ -3,14 +3,8 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import type { Readable, Writable } from "node:stream";
-import {
-  type Environment,
-  messageOf,
-  PkwnError,
-  type ProcessLedger,
-  type ProcessRecord,
-} from "@pkwn/protocol";
-import { hasCode } from "@pkwn/protocol/internal";
+import type { Environment, ProcessLedger, ProcessRecord } from "@pkwn/protocol";
+import { hasCode, messageOf, PkwnError } from "@pkwn/protocol/internal/system";
 import { type Ban, banPaths, clearBannedPaths } from "./banned-paths.ts";
 import { bufferOutput } from "./buffer-output.ts";
 import { killTree, pidsOf } from "./kill-tree.ts";

@@ -3,7 +3,7 @@
 
 import { existsSync } from "node:fs";
 import { getDefaultWritePaths, SandboxManager } from "@anthropic-ai/sandbox-runtime";
-import { readLines } from "@pkwn/protocol/internal";
+import { readLines } from "@pkwn/protocol/internal/system";
 import {
   type FileRules,
   type HostBlocked,
