@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const REAL_PROGRAM_TESTS = "*/*/test/**/*.real.test.ts";
+const SOAK_TESTS = "*/*/test/**/*.soak.test.ts";
 const PACK_TESTS = "*/*/test/**/*.pack.test.ts";
 
 // The limits only catch hangs: no test asserts on speed.
@@ -22,7 +23,7 @@ export default defineConfig({
           ...patience,
           name: "default",
           include: ["*/*/test/**/*.test.{ts,tsx}"],
-          exclude: [REAL_PROGRAM_TESTS, PACK_TESTS, "**/node_modules/**"],
+          exclude: [REAL_PROGRAM_TESTS, SOAK_TESTS, PACK_TESTS, "**/node_modules/**"],
           // Loading the sources afresh for each file costs more than most files' tests.
           isolate: false,
           restoreMocks: true,
@@ -30,6 +31,7 @@ export default defineConfig({
           execArgv: ["--max-semi-space-size=4", "--max-old-space-size=1000"],
         },
       },
+      { test: { ...patience, name: "soak", include: [SOAK_TESTS], restoreMocks: true } },
       {
         test: {
           ...patience,
