@@ -15,7 +15,8 @@ import { capabilitiesOf } from "./capabilities.ts";
 import type { Target } from "./options.ts";
 import { lastRetry, Outage } from "./outage.ts";
 import { asSpentQuota, asStop, firstRefusal, refusalInfo } from "./request-gate.ts";
-import { firstUnspent, newSpentQuota, quotaErrorOf, spentQuotas } from "./spent-quotas.ts";
+import { newSpentQuota, quotaErrorOf } from "./spent-quotas.ts";
+import { type Failure, TargetRounds } from "./target-rounds.ts";
 import { labelOf, mainTarget, modelOf, targetsOf } from "./targets.ts";
 import type { TurnParts } from "./turn-parts.ts";
 import { ignoreFailure } from "./turn-writer.ts";
@@ -49,14 +50,13 @@ interface Attempting {
   hasOutput?: boolean;
 }
 
-type Failure = TurnEnd & { error: ErrorInfo };
-
 /**
- * Moves a turn to the next model when one is out of quota or down. A round tries each model once.
- * When none is left, the turn waits for the outage to end or, with `waitForQuota`, for a quota.
+ * Moves a turn to the next model when one is out of quota or down. When a round
+ * has none left, the turn waits for the outage to end or, with `waitForQuota`, for a quota.
  */
 export class Failover {
   readonly #parts: TurnParts;
+  readonly #rounds: TargetRounds;
   readonly #outage: Outage;
   readonly #vendorWaits: VendorWaits;
   #settings: SessionSettings;
@@ -66,20 +66,14 @@ export class Failover {
   #lastFailure: Failure | undefined;
   #agentRecoveries = 0;
 
-  // The sets and maps below are keyed by target label.
-  readonly #triedInRound = new Set<string>();
-  readonly #triedInTurn = new Set<string>();
-  /** Targets that accepted a connection, so their address is right. */
+  /** The labels of the targets that accepted a connection, so that their address is right. */
   readonly #reached = new Set<string>();
-  /** Targets whose last failure was transient. */
-  readonly #down = new Map<string, Failure>();
-  /** Targets that a request gate refused in this turn. Other turns may still use them. */
-  readonly #refused = new Map<string, SpentQuota>();
   readonly #skipNotices = new Set<string>();
 
   constructor(parts: TurnParts) {
     const { host, session, turn, waits, signal } = parts;
     this.#parts = parts;
+    this.#rounds = new TargetRounds(host);
     this.#settings = session;
     this.#shown = mainTarget(session);
     // The client of a model request does its own retrying.
@@ -99,8 +93,8 @@ export class Failover {
     await this.#restoreOutage();
     while (true) {
       signal.throwIfAborted();
-      const spent = this.#spentQuotas();
-      const target = this.#choose(spent);
+      const spent = this.#rounds.spentQuotas();
+      const target = this.#rounds.next(this.#settings, spent);
       const end = await (target ? this.#try(target, spent, attempt) : this.#endRound(spent));
       if (end) {
         return end;
@@ -123,7 +117,7 @@ export class Failover {
     const refusal = await firstRefusal(host, { session, turnId: turn.id, target, isTask });
     if (refusal?.action === "fall_back") {
       const quota = newSpentQuota(host, target, refusalInfo(refusal), undefined);
-      this.#refused.set(labelOf(target), quota);
+      this.#rounds.markRefused(target, quota);
       throw asSpentQuota(refusal);
     }
     if (refusal) {
@@ -185,13 +179,6 @@ export class Failover {
     return this.#outage.limitMs > 0;
   }
 
-  /** Sorted by reset time, soonest first. */
-  #spentQuotas(): SpentQuota[] {
-    const { host } = this.#parts;
-    const refused = [...this.#refused.values()].filter(({ until }) => until > host.now());
-    return [...spentQuotas(host), ...refused].sort((a, b) => a.until.localeCompare(b.until));
-  }
-
   async #restoreOutage(): Promise<void> {
     const { turn, writer } = this.#parts;
     const retry = turn.state === "waiting" ? lastRetry(writer.earlierEvents) : undefined;
@@ -206,21 +193,6 @@ export class Failover {
     }
   }
 
-  #choose(spent: readonly SpentQuota[]): Target | undefined {
-    const listed = targetsOf(this.#settings);
-    const untried = listed.filter((target) => !this.#triedInRound.has(labelOf(target)));
-    // A throttle with no reset time blocks only other turns. This turn uses its own backoff.
-    const blocking = spent.filter(
-      ({ modelRef, error }) => error.resetAt || !this.#down.has(modelRef),
-    );
-    const unspent = firstUnspent(untried, listed, blocking);
-
-    // Try the exhausted model once before failing: the user may have bought more quota.
-    const main = mainTarget(this.#settings);
-    const mayAskAnyway = !this.#settings.waitForQuota && !this.#triedInTurn.has(labelOf(main));
-    return unspent ?? (mayAskAnyway ? main : undefined);
-  }
-
   /** Returns the turn's end, or undefined if the turn goes on. */
   async #try(
     target: Target,
@@ -229,11 +201,8 @@ export class Failover {
   ): Promise<TurnEnd | undefined> {
     const { host, writer, session, signal } = this.#parts;
     const label = labelOf(target);
-    const isRepeat = this.#triedInTurn.has(label);
-    this.#triedInRound.add(label);
-    this.#triedInTurn.add(label);
-    this.#down.delete(label);
-    this.#refused.delete(label);
+    const isRepeat = this.#rounds.wasTried(target);
+    this.#rounds.markTried(target);
 
     const credential =
       target.kind === "backend" ? host.drivers.credentialOf?.(target.name) : undefined;
@@ -243,7 +212,7 @@ export class Failover {
     }
     await this.#beginAttempt(target, driver, isRepeat, spent);
     const end = await this.#runAttempt(target, driver, attempt);
-    const refused = this.#refused.get(label);
+    const refused = this.#rounds.refusalOf(target);
     if (refused) {
       this.#lastFailure = { outcome: "rate_limited", text: "", error: refused.error };
       return undefined;
@@ -376,7 +345,7 @@ export class Failover {
       capabilitiesOf(this.#parts.session).canRetry
     ) {
       this.#noteTransient(target, failure.error);
-      this.#down.set(labelOf(target), failure);
+      this.#rounds.markDown(target, failure);
     }
   }
 
@@ -385,25 +354,25 @@ export class Failover {
     const { error } = failure;
     this.#lastFailure = failure;
     this.#noteTransient(target, error);
-    this.#down.set(labelOf(target), failure);
+    this.#rounds.markDown(target, failure);
 
     const outage = this.#outage;
     const untilFallbackMs = Math.min(FALLBACK_AFTER_MS, outage.limitMs / 2) - outage.waitedMs;
     const askedMs = this.#askedWaitMs(error);
     if (askedMs < untilFallbackMs && error.code !== "stream_stalled") {
       await this.#vendorWaits.pauseForRetry(outage.nextRetry(error, askedMs, untilFallbackMs));
-      this.#triedInRound.delete(labelOf(target));
+      this.#rounds.retryInRound(target);
     }
   }
 
   /** Waits for the next round, or returns the turn's end if there will be no next round. */
   async #endRound(spent: readonly SpentQuota[]): Promise<TurnEnd | undefined> {
-    const listed = targetsOf(this.#settings).map(labelOf);
-    const down = listed.flatMap((label) => this.#down.get(label) ?? []);
+    const listed = targetsOf(this.#settings);
+    const down = listed.flatMap((target) => this.#rounds.failureOf(target) ?? []);
     const [soonest] = down.toSorted(
       (a, b) => this.#askedWaitMs(a.error) - this.#askedWaitMs(b.error),
     );
-    const quota = spent.find(({ modelRef }) => listed.includes(modelRef));
+    const quota = spent.find(({ modelRef }) => listed.map(labelOf).includes(modelRef));
     const outage = this.#outage;
 
     if (soonest && outage.leftMs > this.#askedWaitMs(soonest.error)) {
@@ -417,14 +386,14 @@ export class Failover {
     } else if (soonest || !this.#settings.waitForQuota) {
       return this.#giveUp();
     }
-    this.#triedInRound.clear();
+    this.#rounds.startRound();
     return undefined;
   }
 
   /** Reports the main model's failure in preference to a fallback's. */
   #giveUp(): Failure {
     const main = mainTarget(this.#settings);
-    const failure = this.#down.get(labelOf(main)) ?? this.#lastFailure;
+    const failure = this.#rounds.failureOf(main) ?? this.#lastFailure;
     if (!failure) {
       return { outcome: "rate_limited", text: "", error: quotaErrorOf(main, []) };
     }
