@@ -4,7 +4,7 @@ import { UsageSchema } from "./common.ts";
 import { lazySchema } from "./lazy-schema.ts";
 import { CreateSessionBody, SessionSettings, UpdateSessionBody } from "./sessions.ts";
 import { TelegramChatId } from "./subscriptions.ts";
-import { CreateTaskBody } from "./tasks.ts";
+import { CreateTaskBody } from "./task-requests.ts";
 import { TurnOptions } from "./turns.ts";
 
 const MAX_PROMPT_LENGTH = 100_000;

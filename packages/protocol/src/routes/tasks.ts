@@ -1,18 +1,14 @@
 import { listOf, pageOf } from "../api/lazy-schema.ts";
 import {
-  AddedTask,
   CreateTaskBody,
   LandTaskBody,
   ListTasksQuery,
   ReplyToTaskBody,
   RetryTaskBody,
-  Task,
-  TaskDiff,
   TaskDiffQuery,
-  TaskPreview,
-  TaskReport,
   TaskReportsQuery,
-} from "../api/tasks.ts";
+} from "../api/task-requests.ts";
+import { AddedTask, Task, TaskDiff, TaskPreview, TaskReport } from "../api/tasks.ts";
 import { IdempotencyHeaders, WaitQuery } from "./params.ts";
 import type { RouteTable } from "./route.ts";
 
