@@ -3,8 +3,6 @@ import { Worker } from "node:worker_threads";
 import type { Entry } from "./listing.ts";
 import { type Job, SharedResults } from "./shared-results.ts";
 
-/** The worker is next to this file in the sources, the package and the bundle. */
-const WORKER = new URL(`./scan-worker${extname(import.meta.url)}`, import.meta.url);
 /** With fewer files, the worker saves too little to be worth its memory. */
 export const MIN_FILES_TO_SHARE = 2000;
 const IDLE_MS = 5 * 60_000;
@@ -26,7 +24,7 @@ export async function withSecondThread(
   }
   const results = SharedResults.forFiles(entries.length);
   const paths = entries.map(({ path }) => path).join("\0");
-  startSecondThread().postMessage({ task, paths, memory: results.memory } satisfies Job);
+  startSecondThread()?.postMessage({ task, paths, memory: results.memory } satisfies Job);
   try {
     await work(results);
   } finally {
@@ -38,9 +36,12 @@ export async function withSecondThread(
 }
 
 /** Starts the worker unless it is running. It ends when idle, and keeps no process alive. */
-export function startSecondThread(): Worker {
+export function startSecondThread(): Worker | undefined {
   if (!running) {
-    const worker = new Worker(WORKER, { execArgv: [] });
+    const worker = newWorker();
+    if (!worker) {
+      return undefined;
+    }
     const idleTimer = setTimeout(() => worker.terminate(), IDLE_MS).unref();
     worker.unref();
     worker.on("error", () => {});
@@ -52,4 +53,15 @@ export function startSecondThread(): Worker {
   }
   running.idleTimer.refresh();
   return running.worker;
+}
+
+/** Returns `undefined` if no thread can be started, as under `node --permission`. */
+function newWorker(): Worker | undefined {
+  try {
+    // The worker is next to this file in the sources, the package and the bundle.
+    const file = new URL(`./scan-worker${extname(import.meta.url)}`, import.meta.url);
+    return new Worker(file, { execArgv: [] });
+  } catch {
+    return undefined;
+  }
 }

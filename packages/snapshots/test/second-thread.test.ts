@@ -64,3 +64,13 @@ it("takes back a turn in a folder that is large enough to share", async () => {
   expect(names.map(read)).toEqual(names);
   expect(await snapshots.capture("s", cwd)).toBe(before);
 });
+
+it("does the work alone where a thread may not be started", () => {
+  const source = new URL("../src/second-thread.ts", import.meta.url);
+  const script = `
+    import { withSecondThread } from "${source}";
+    const entries = Array(${MIN_FILES_TO_SHARE}).fill({ path: "." });
+    await withSecondThread("stat", entries, async () => console.log("done"));`;
+  const args = ["--permission", "--allow-fs-read=*", "--input-type=module", "--eval", script];
+  expect(execFileSync(process.execPath, args, { encoding: "utf8" })).toBe("done\n");
+});
