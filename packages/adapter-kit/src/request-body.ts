@@ -8,7 +8,7 @@ interface Encoded {
   /** The body, followed by room for the next ones. */
   bytes: Buffer;
   /** Whether its request has been answered, so that the bytes may be overwritten. */
-  isSent: boolean;
+  isReleased: boolean;
 }
 
 export interface EncodedBody {
@@ -52,19 +52,19 @@ export function encodeBody(body: object, firstMessage: object | undefined): Enco
   const length = (ends.at(-1) ?? 0) + "]}".length;
   const bytes = bufferAfter(last, keptBytes, length);
   bytes.write(`${added.join("")}]}`, keptBytes);
-  const encoded = { parts, ends, bytes, isSent: false };
+  const encoded = { parts, ends, bytes, isReleased: false };
   lastBodies.set(firstMessage, encoded);
   return {
     body: bytes.subarray(0, length),
     release(): void {
-      encoded.isSent = true;
+      encoded.isReleased = true;
     },
   };
 }
 
 /** A buffer of at least `length` that starts with the last body's first `keptBytes`. */
 function bufferAfter(last: Encoded | undefined, keptBytes: number, length: number): Buffer {
-  if (last?.isSent && length <= last.bytes.length) {
+  if (last?.isReleased && length <= last.bytes.length) {
     return last.bytes;
   }
   const bytes = Buffer.allocUnsafe(Math.ceil(length * ROOM_TO_GROW));
