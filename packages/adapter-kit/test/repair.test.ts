@@ -22,7 +22,7 @@ const edit = fc.oneof(
 );
 const system = fc.oneof({ arbitrary: fc.constant("one"), weight: 8 }, fc.constant("two"));
 
-test("a repair is the same as if none had come before it, however the history has changed", () => {
+test("a repair is the same as if none had come before it, however the history has changed", async () => {
   const requests = fc.array(fc.tuple(edit, system), { minLength: 20, maxLength: 20 });
   const property = fc.property(requests, (changes) => {
     let history = [userMessage("first")];
@@ -39,5 +39,5 @@ test("a repair is the same as if none had come before it, however the history ha
       expect(continued).toEqual(fresh);
     }
   });
-  fc.assert(property, { seed: 22, numRuns: 60 });
+  await fc.assert(property, { seed: 22, numRuns: 60 });
 });

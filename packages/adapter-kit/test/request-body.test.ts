@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { wellFormedJson } from "../src/json.ts";
 import { encodeBody } from "../src/request-body.ts";
 
-test("a body is the same as if none had come before it, however the history has changed, until it is released", () => {
+test("a body is the same as if none had come before it, however the history has changed, until it is released", async () => {
   const entry = fc.constantFrom(
     { a: 1, b: ["é"] },
     { b: ["é"], a: 1 },
@@ -33,5 +33,5 @@ test("a body is the same as if none had come before it, however the history has 
       expect(body.toString()).toBe(wellFormedJson(sent));
     }
   });
-  fc.assert(property, { seed: 22 });
+  await fc.assert(property, { seed: 22 });
 });
