@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { scratchDir, writeFiles } from "@pkwn/testkit";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { createSnapshots } from "../src/index.ts";
+import { objectIdOf } from "../src/objects.ts";
 import { MIN_FILES_TO_SHARE, withSecondThread } from "../src/second-thread.ts";
+import { hashEntries } from "../src/write-snapshot.ts";
 
 const names = Array.from({ length: MIN_FILES_TO_SHARE }, (_, n) => `d${n % 10}/é ${n}`);
 
@@ -14,6 +16,9 @@ function largeFolder() {
   return cwd;
 }
 
+// The worker reaches the first file last.
+const finished = (results) => expect.poll(() => results.isOpen(0)).toBe(false);
+
 it("finds what this thread would, and leaves it the files that are missing or not regular", async () => {
   const cwd = largeFolder();
   const paths = names.map((name) => join(cwd, name));
@@ -22,8 +27,6 @@ it("finds what this thread would, and leaves it the files that are missing or no
   fs.rmSync(link);
   fs.symlinkSync(first, link);
   const entries = paths.map((path) => ({ path }));
-  // The worker reaches the first file last.
-  const finished = (results) => expect.poll(() => results.isOpen(0)).toBe(false);
 
   await withSecondThread("stat", entries, async (results) => {
     await finished(results);
@@ -40,6 +43,27 @@ it("finds what this thread would, and leaves it the files that are missing or no
     const blobId = execFileSync("git", ["hash-object", first], { encoding: "utf8" }).trim();
     expect(results.readBlobId(0)).toBe(blobId);
   });
+});
+
+it("uses the worker's blob ids, each for its own file", async () => {
+  const cwd = largeFolder();
+  const paths = names.map((name) => join(cwd, name));
+  const entries = paths.map((path) => ({ path, stamp: fs.lstatSync(path) }));
+  const listing = { entries: new Map(entries.map((entry) => [entry.path, entry])) };
+  const pacer = {
+    isDue: true,
+    async pause() {
+      pacer.isDue = false;
+      // The worker does its jobs in order, so it has hashed the rest by the end of this one.
+      await withSecondThread("stat", entries, finished);
+      // Now only the worker's result can be right.
+      fs.rmSync(paths.at(-1));
+    },
+  };
+  await hashEntries(listing, pacer);
+
+  const blobIds = await Promise.all(names.map((name) => objectIdOf("blob", Buffer.from(name))));
+  expect(entries.map(({ blobId }) => blobId)).toEqual(blobIds);
 });
 
 it("takes back a turn in a folder that is large enough to share", async () => {
@@ -65,12 +89,16 @@ it("takes back a turn in a folder that is large enough to share", async () => {
   expect(await snapshots.capture("s", cwd)).toBe(before);
 });
 
-it("does the work alone where a thread may not be started", () => {
+it.each([
+  ["keeps no process alive", []],
+  ["does the work alone where a thread may not be started", ["--permission", "--allow-fs-read=*"]],
+])("%s", (_, flags) => {
   const source = new URL("../src/second-thread.ts", import.meta.url);
   const script = `
     import { withSecondThread } from "${source}";
     const entries = Array(${MIN_FILES_TO_SHARE}).fill({ path: "." });
     await withSecondThread("stat", entries, async () => console.log("done"));`;
-  const args = ["--permission", "--allow-fs-read=*", "--input-type=module", "--eval", script];
-  expect(execFileSync(process.execPath, args, { encoding: "utf8" })).toBe("done\n");
+  const args = [...flags, "--input-type=module", "--eval", script];
+  const output = execFileSync(process.execPath, args, { encoding: "utf8", timeout: 20_000 });
+  expect(output).toBe("done\n");
 });
