@@ -46,6 +46,7 @@ test("each shipped task passes when solved and not before, and a quick failure w
     return { outcome: "done", usage: NO_USAGE, wallMs: agent === "solver" ? 900 : 1 };
   }
   const rows = [];
+  const errors = {};
   const table = await runBench({
     tasks,
     agents: ["idler", "solver"],
@@ -54,10 +55,15 @@ test("each shipped task passes when solved and not before, and a quick failure w
     runner: { run, signal: new AbortController().signal },
     env: { PATH: process.env.PATH },
     protectedPaths: [],
-    onRow: ({ agent, success }) => rows.push(`${agent} ${success}`),
+    onRow: ({ task, agent, success, error }) => {
+      rows.push(`${agent} ${success}`);
+      errors[task] ??= error;
+    },
   });
 
   expect(rows).toEqual(Object.keys(SOLUTIONS).flatMap(() => ["idler false", "solver true"]));
+  expect(errors["parse-duration"]).toContain("Cannot find module");
+  expect(errors["rename-option"]).toContain("30000 !== 7");
   expect(table.default).toEqual({ agent: "solver", runs: 4, passed: 4, meanWallMs: 900 });
 });
 

@@ -12,10 +12,18 @@ import { commandSockets } from "../runs/confinement.ts";
 import type { Task } from "./tasks.ts";
 
 const TIMEOUT_MS = 120_000;
+const REASON_CHARACTERS = 300;
+const STACK_FRAME = /^[ \t]+at .*$/gm;
 
 export interface VerifyOptions {
   env: Environment;
   protectedPaths: readonly string[];
+}
+
+/** The end of the output, without the stack frames that would push the error out of it. */
+function endOf(output: string): string {
+  const line = oneLine(stripVTControlCharacters(output).replace(STACK_FRAME, ""));
+  return line.length > REASON_CHARACTERS ? `…${line.slice(-REASON_CHARACTERS)}` : line;
 }
 
 /** Returns why the work fails the task, or `undefined`. Sandboxed, as it runs the agent's code. */
@@ -48,7 +56,7 @@ export async function verify(
     });
     return exitCode === 0
       ? undefined
-      : `verify.sh failed (${exitCode ?? "killed"}): ${oneLine(stripVTControlCharacters(output)).slice(-300)}`;
+      : `verify.sh failed (${exitCode ?? "killed"}): ${endOf(output)}`;
   } finally {
     jail?.release();
     await rm(temp, { recursive: true, force: true });
