@@ -128,7 +128,9 @@ export class TaskRecords {
 
     const notification = notificationOf(before, task);
     if (notification) {
-      outbox.add(notification, { standing: true, targets: task.notify });
+      // A program can drop a repeat by its id, but a chat would show both.
+      const muted = task.notify.filter(({ kind }) => kind === "telegram");
+      outbox.add(notification, { standing: true, muted, targets: task.notify });
       if (task.status !== "landed" && !before?.replayed) {
         tasks.addNews(task.place.gitDir);
       }

@@ -1,4 +1,5 @@
-import { chmodSync, existsSync, renameSync, rmSync } from "node:fs";
+import { execSync } from "node:child_process";
+import { chmodSync, existsSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { git, scratchDir, writeFiles } from "@pkwn/testkit";
 import { describe, expect, test } from "vitest";
@@ -181,6 +182,28 @@ describe("landing", SLOW, () => {
     expect(await pathsOf(home, task)).toEqual(["b.txt", "c.txt", "d.txt"]);
   });
 
+  test("a chat that added a task and subscribes to all tasks is told once", async () => {
+    const home = await fixture();
+    const [own, other] = [1, 2].map((chatId) => ({ kind: "telegram", chatId }));
+    const { subscriptions, outbox } = home.store;
+    home.store.transaction(() => {
+      for (const chat of [own, other]) {
+        subscriptions.addStanding(chat, ["dev.pkwn.task.*"], new Date().toISOString());
+      }
+    });
+    await home.land(await home.run("write b.txt b", { notify: [own] }));
+
+    const toldTo = ({ chatId }) =>
+      subscriptions
+        .list()
+        .filter(({ target }) => target.chatId === chatId)
+        .flatMap(({ id }) => outbox.list({ subscriptionId: id }))
+        .map(({ type }) => type)
+        .filter((type) => type !== "dev.pkwn.task.report");
+    expect(toldTo(own)).toEqual(["dev.pkwn.task.ready", "dev.pkwn.task.landed"]);
+    expect(toldTo(other)).toEqual(toldTo(own));
+  });
+
   test("a pull request needs a remote and gh, and pushes nothing without them", async () => {
     const home = await fixture();
     const task = await home.run("write b.txt b");
@@ -189,11 +212,22 @@ describe("landing", SLOW, () => {
     const remote = scratchDir();
     git(remote, "init", "--bare");
     git(home.cwd, "remote", "add", "origin", remote);
+    const path = home.env.PATH;
+    home.env.PATH = scratchDir();
+    symlinkSync(
+      execSync("command -v git", { encoding: "utf8" }).trim(),
+      join(home.env.PATH, "git"),
+    );
+    await expect(home.land(task, { pr: true })).rejects.toThrow(
+      /^No pull request was opened\. gh was not found\. Install it or add its folder to PATH\.$/,
+    );
+    expect(git(remote, "for-each-ref")).toBe("");
+
     const bin = scratchDir({
       gh: `#!/bin/sh\n[ "$1" = pr ] || exit 0\nprintf '%s\\n' "$@" > ${home.folder}/asked\ncat >> ${home.folder}/asked\necho https://example.com/o/r/pull/7\n`,
     });
     chmodSync(join(bin, "gh"), 0o755);
-    home.env.PATH = `${bin}:${home.env.PATH}`;
+    home.env.PATH = `${bin}:${path}`;
     const opened = await home.land(task, { pr: true });
     expect(opened).toMatchObject({
       status: "ready",

@@ -42,7 +42,7 @@ async function gh(repository: Repository, args: string[], input?: string): Promi
     timeoutMs: GH_TIMEOUT_MS,
     input,
   }).catch((error: unknown) => {
-    throw failed(`GitHub's gh cannot be run (${messageOf(error)}). Install it, and log in.`);
+    throw failed(messageOf(error));
   });
 }
 
