@@ -94,7 +94,7 @@ test("bench writes rows and a routing table, which the agent auto follows", asyn
   expect(await pkwn.api(`/v1/sessions/${subject}`)).toMatchObject({ agent: "mock", effort: "low" });
   expect(await output(pkwn, "status")).toContain("agent/mock:default");
   const unrouted = await pkwn.run(["run", "--agent", "auto", "--class", "review", "Hi"]);
-  expectRefusal(unrouted, /no agent for review. Its classes: fix, docs/);
+  expectRefusal(unrouted, /no agent for review. Its classes: fix, docs. Name an agent/);
 });
 
 test("skills install copies the delegation skill to where the agent looks", async () => {

@@ -13,7 +13,7 @@ export function routeByTable({ home }: Config, taskClass: string | undefined): A
   const choice = taskClass === undefined ? table.default : classes.get(taskClass);
   if (!choice) {
     const known = [...classes.keys()].join(", ") || "none";
-    const message = `${path} names no agent for ${taskClass ?? "work of no class"}. Its classes: ${known}.`;
+    const message = `${path} names no agent for ${taskClass ?? "work of no class"}. Its classes: ${known}. Name an agent, or run \`pkwn bench\` until one passes.`;
     throw new InputError(NO_ROUTE, message);
   }
   return choice;
