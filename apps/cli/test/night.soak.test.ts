@@ -132,7 +132,7 @@ test(`${TASKS} tasks end rightly through ${KILLS} kills, an outage and a spent q
   timeout: 6 * MINUTE + TASKS * 20_000 + KILLS * 10_000,
 }, async (context) => {
   needsProgram(context, "bwrap");
-  const delays = fc.sample(fc.noBias(fc.nat(LONGEST_DELAY_MS)), {
+  const delays = await fc.sample(fc.noBias(fc.nat(LONGEST_DELAY_MS)), {
     seed: SEED,
     numRuns: KILLS + 100,
   });
