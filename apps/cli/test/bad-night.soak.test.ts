@@ -96,7 +96,7 @@ test(`a bad night ends every session truthfully, and runs nothing twice (seed ${
   const results = [];
   function follow(index, receipt) {
     results[index] = undefined;
-    client.turns.result(receipt.sessionId, receipt.turnId).then((result) => {
+    void client.turns.result(receipt.sessionId, receipt.turnId).then((result) => {
       results[index] = result;
     });
   }

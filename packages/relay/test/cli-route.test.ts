@@ -23,7 +23,7 @@ function standInRoute({ replies = {}, env = {}, programEnv = {}, script = "" } =
       async spawn(...args) {
         const child = await supervisor.spawn(...args);
         running.add(child);
-        child.exited.then(() => running.delete(child));
+        void child.exited.then(() => running.delete(child));
         return child;
       },
     },

@@ -5,9 +5,9 @@ test("wakes each sleeper at its own time, also one that a woken sleeper adds", a
   const clock = new ManualClock(0);
   const wokenAt = [];
   const sleep = (delayMs) => clock.sleep(delayMs).then(() => wokenAt.push(clock.now()));
-  sleep(30);
-  sleep(10).then(() => sleep(5));
-  sleep(100);
+  void sleep(30);
+  void sleep(10).then(() => sleep(5));
+  void sleep(100);
   await clock.advance(40);
   expect(wokenAt).toEqual([10, 15, 30]);
   expect(clock.pendingMs).toEqual([60]);
