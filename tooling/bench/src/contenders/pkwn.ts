@@ -116,3 +116,10 @@ export class Daemon implements Agent, CodingAgent, Gateway {
     return this.program[Symbol.asyncDispose]();
   }
 }
+
+/** pkwn indexes a little later, and that is part of what its work costs. */
+export async function finishPutOffWork(running: Gateway | CodingAgent): Promise<void> {
+  if (running instanceof Daemon) {
+    await running.finishIndexing();
+  }
+}

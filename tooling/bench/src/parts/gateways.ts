@@ -1,7 +1,7 @@
 import { complete, type Endpoint } from "../completion.ts";
 import { barePipe } from "../contenders/bare.ts";
 import type { Contender, Gateway } from "../contenders/contender.ts";
-import { Daemon, Pkwn } from "../contenders/pkwn.ts";
+import { finishPutOffWork, Pkwn } from "../contenders/pkwn.ts";
 import { portkey } from "../contenders/portkey.ts";
 import type { Lab } from "../lab.ts";
 import { atOnce, inTurns, median, repeat, timeMs } from "../sampling.ts";
@@ -30,13 +30,6 @@ function compare(
     await finishPutOffWork(gateway);
     return await measure(gateway);
   });
-}
-
-/** pkwn indexes a little later, and that is part of what a completion costs. */
-async function finishPutOffWork(gateway: Gateway): Promise<void> {
-  if (gateway instanceof Daemon) {
-    await gateway.finishIndexing();
-  }
 }
 
 export async function firstToken(lab: Lab): Promise<Row[]> {

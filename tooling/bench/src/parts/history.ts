@@ -1,6 +1,6 @@
 import type { CodingAgent, Contender } from "../contenders/contender.ts";
 import { pi } from "../contenders/pi.ts";
-import { Daemon, Pkwn } from "../contenders/pkwn.ts";
+import { Daemon, finishPutOffWork, Pkwn } from "../contenders/pkwn.ts";
 import { type Lab, writeUnder } from "../lab.ts";
 import { inTurns } from "../sampling.ts";
 import { fileName, fileText, TEXT_TURN, TOOL_LOOP } from "../script.ts";
@@ -21,13 +21,12 @@ async function stepCpuMs(lab: Lab, contender: Contender<CodingAgent>): Promise<n
     ? agent.openSession({ backend: LARGE_MODEL })
     : agent.openSession());
   await doTask(session, LONG_READS);
-  const finishIndexing = async (): Promise<void> => (isPkwn ? agent.finishIndexing() : undefined);
-  await finishIndexing();
+  await finishPutOffWork(agent);
   const before = agent.program.cpuMs();
   for (let loop = 0; loop < LOOPS; loop++) {
     await doTask(session, TOOL_LOOP);
   }
-  await finishIndexing();
+  await finishPutOffWork(agent);
   const cpuMs = agent.program.cpuMs() - before;
   if ((await lab.lastRequest()).length < HISTORY_BYTES) {
     throw new Error("The request does not hold the whole history.");
