@@ -51,8 +51,8 @@ interface Attempting {
 }
 
 /**
- * Moves a turn to the next model when one is out of quota or down. When a round
- * has none left, the turn waits for the outage to end or, with `waitForQuota`, for a quota.
+ * Moves a turn to the next model when one is out of quota or down. When a round has none left,
+ * the turn waits for the outage to end or, with `waitForQuota`, for a quota.
  */
 export class Failover {
   readonly #parts: TurnParts;

@@ -94,8 +94,7 @@ export class OtherFolders {
         this.#visited.add(folder);
       }
     }
-    const realFolders = paths.map((path) => dirname(realPathOf(resolve(this.#options.cwd, path))));
-    const folders = new Set(realFolders.flatMap((folder) => this.#foldersDownTo(folder)));
+    const folders = new Set(paths.flatMap((path) => this.#foldersAbove(path)));
     const fresh = [...folders.difference(this.#visited)];
     for (const folder of fresh) {
       this.#visited.add(folder);
@@ -107,7 +106,8 @@ export class OtherFolders {
    * Skips `node_modules`: a dependency's instructions are untrusted, and meant for its own
    * developers.
    */
-  #foldersDownTo(folder: string): string[] {
+  #foldersAbove(path: string): string[] {
+    const folder = dirname(realPathOf(resolve(this.#options.cwd, path)));
     const folders = isWithin(this.#root, folder) ? foldersDownTo(folder, this.#root) : [];
     return folders.filter(
       (each) => !each.slice(this.#root.length).split("/").includes("node_modules"),
