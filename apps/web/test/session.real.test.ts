@@ -228,6 +228,7 @@ test.for(SIZES)("hostile text runs and fetches nothing on a %s", async (size, co
   await conversation.getByText("Press me", { exact: true }).click();
   await checkScreen(page, "session-hostile");
   await conversation.press("Home");
+  await expect.poll(() => conversation.evaluate(({ scrollTop }) => scrollTop)).toBe(0);
   await button(conversation, /^Run cat/).click();
   await conversation.locator("pre", { hasText: "javascript:window.ran" }).waitFor();
   expect(await conversation.locator("img, script, style, a[href^=javascript]").count()).toBe(0);

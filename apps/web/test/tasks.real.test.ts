@@ -92,6 +92,8 @@ test.for(SIZES)("answers a night's work from the inbox, on a %s", async (size, c
   await page.getByText("3 ready · 1 failed · 1 waiting for you", { exact: true }).waitFor();
   await checkScreen(page, "inbox");
   await button(page, "Allow").click();
+  // When a card leaves, the next is disabled for a moment, and a click under way would be lost.
+  await page.getByRole("article", { name: "Approval" }).waitFor({ state: "detached" });
   await button(page, "ISO").click();
   await group(page, "Needs you").waitFor({ state: "detached" });
   await expect.poll(() => git(cwd, "status", "--short")).toBe("?? approved.txt\n");
