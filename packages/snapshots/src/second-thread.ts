@@ -8,6 +8,7 @@ export const MIN_FILES_TO_SHARE = 2000;
 const IDLE_MS = 5 * 60_000;
 
 let running: { worker: Worker; idleTimer: NodeJS.Timeout } | undefined;
+let hasWarned = false;
 
 /**
  * Has a worker thread go through `entries` from the end, while `work` goes through them from the
@@ -44,7 +45,7 @@ export function startSecondThread(): Worker | undefined {
     }
     const idleTimer = setTimeout(() => worker.terminate(), IDLE_MS).unref();
     worker.unref();
-    worker.on("error", () => {});
+    worker.on("error", warnOnce);
     worker.once("exit", () => {
       clearTimeout(idleTimer);
       running = undefined;
@@ -61,7 +62,19 @@ function newWorker(): Worker | undefined {
     // The worker is next to this file in the sources, the package and the bundle.
     const file = new URL(`./scan-worker${extname(import.meta.url)}`, import.meta.url);
     return new Worker(file, { execArgv: [] });
-  } catch {
+  } catch (error) {
+    warnOnce(error);
     return undefined;
   }
+}
+
+function warnOnce(cause: unknown): void {
+  if (hasWarned) {
+    return;
+  }
+  hasWarned = true;
+  process.emitWarning(`Snapshots are slower, as their worker thread failed: ${cause}`, {
+    code: "scan_worker_failed",
+    detail: "It needs scan-worker.js beside this package's code, and permission to start a thread.",
+  });
 }

@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { scratchDir, writeFiles } from "@pkwn/testkit";
@@ -89,16 +89,44 @@ it("takes back a turn in a folder that is large enough to share", async () => {
   expect(await snapshots.capture("s", cwd)).toBe(before);
 });
 
-it.each([
-  ["keeps no process alive", []],
-  ["does the work alone where a thread may not be started", ["--permission", "--allow-fs-read=*"]],
-])("%s", (_, flags) => {
-  const source = new URL("../src/second-thread.ts", import.meta.url);
+/** Shares two lists in a new process, which must end by itself. Returns its stderr. */
+function shareTwice(flags, source = join(import.meta.dirname, "../src")) {
   const script = `
-    import { withSecondThread } from "${source}";
+    import { withSecondThread, startSecondThread } from "${source}/second-thread.ts";
     const entries = Array(${MIN_FILES_TO_SHARE}).fill({ path: "." });
-    await withSecondThread("stat", entries, async () => console.log("done"));`;
-  const args = [...flags, "--input-type=module", "--eval", script];
-  const output = execFileSync(process.execPath, args, { encoding: "utf8", timeout: 20_000 });
-  expect(output).toBe("done\n");
+    for (const round of [1, 2]) {
+      await withSecondThread("stat", entries, async () => console.log("done"));
+      if (process.argv.includes("until-exit")) {
+        const worker = startSecondThread();
+        worker.ref();
+        await new Promise((resolve) => worker.once("exit", resolve));
+      }
+    }`;
+  const args = ["--input-type=module", "--eval", script, ...flags];
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+    encoding: "utf8",
+    timeout: 20_000,
+  });
+  expect({ status, stdout }, stderr).toEqual({ status: 0, stdout: "done\ndone\n" });
+  return stderr;
+}
+
+it("keeps no process alive", () => {
+  expect(shareTwice([])).not.toContain("scan_worker_failed");
+});
+
+it("does the work alone where a thread may not be started, and warns once", () => {
+  const stderr = shareTwice(["--permission", "--allow-fs-read=*"]);
+  expect(stderr.match(/scan_worker_failed/g)).toHaveLength(1);
+  expect(stderr).toContain("--allow-worker");
+});
+
+it("does the work alone if the worker's file is missing, and warns once", () => {
+  const source = scratchDir();
+  for (const name of ["second-thread.ts", "shared-results.ts"]) {
+    fs.copyFileSync(join(import.meta.dirname, "../src", name), join(source, name));
+  }
+  const stderr = shareTwice(["until-exit"], source);
+  expect(stderr.match(/scan_worker_failed/g)).toHaveLength(1);
+  expect(stderr).toContain("scan-worker.ts");
 });
