@@ -59,7 +59,9 @@ const checkpoints = new WeakMap<Message, Checkpoint>();
  * Repairs any history so that every vendor accepts it. A step's repair depends only on the step and
  * what precedes it, so a growing history keeps its cached prefix.
  */
-export function repairHistory(history: readonly Message[], target: RepairTarget): RepairedHistory {
+export function repairHistory(history: readonly Message[], given: RepairTarget): RepairedHistory {
+  // Copied, as the checkpoint keeps it and the caller may change it.
+  const target = { ...given, tools: [...given.tools] };
   const [first] = history;
   const lastStep = history.findLastIndex((_, index) => beginsStep(history, index));
   if (!first || lastStep < 0) {
@@ -71,11 +73,7 @@ export function repairHistory(history: readonly Message[], target: RepairTarget)
   // Dropped first, so that a failure cannot leave a checkpoint that is half extended.
   checkpoints.delete(first);
   repair.addSteps(history.slice(start?.history.length, lastStep));
-  checkpoints.set(first, {
-    target: { ...target, tools: [...target.tools] },
-    history: history.slice(0, lastStep),
-    repair,
-  });
+  checkpoints.set(first, { target, history: history.slice(0, lastStep), repair });
   return new Repair(target, repair).addSteps(history.slice(lastStep)).finish();
 }
 
@@ -106,7 +104,7 @@ class Repair {
 
   /** With `original`, it starts as a copy of that repair. */
   constructor(target: RepairTarget, original?: Repair) {
-    this.#target = { ...target };
+    this.#target = target;
     this.#accountMark = `.${digestOf(target.account ?? "").slice(0, ACCOUNT_MARK_LENGTH)}`;
     this.#digest = original ? original.#digest.copy() : digestOfSettings(target);
     this.#messages = original ? [...original.#messages] : [];
