@@ -1,5 +1,4 @@
 import {
-  type BackendSwitched,
   type Driver,
   type ErrorInfo,
   isTransient,
@@ -16,8 +15,9 @@ import type { Target } from "./options.ts";
 import { lastRetry, Outage } from "./outage.ts";
 import { asSpentQuota, asStop, firstRefusal, refusalInfo } from "./request-gate.ts";
 import { newSpentQuota, quotaErrorOf } from "./spent-quotas.ts";
+import { SwitchAnnouncer } from "./switch-announcer.ts";
 import { type Failure, TargetRounds } from "./target-rounds.ts";
-import { labelOf, mainTarget, modelOf, targetsOf } from "./targets.ts";
+import { labelOf, mainTarget, targetsOf } from "./targets.ts";
 import type { TurnParts } from "./turn-parts.ts";
 import { ignoreFailure } from "./turn-writer.ts";
 import { VendorWaits } from "./vendor-waits.ts";
@@ -46,7 +46,6 @@ type Attempt = (target: Target, driver: Driver) => Promise<TurnEnd>;
 interface Attempting {
   target: Target;
   driver: Driver;
-  unshownSwitch?: BackendSwitched;
   hasOutput?: boolean;
 }
 
@@ -59,9 +58,8 @@ export class Failover {
   readonly #rounds: TargetRounds;
   readonly #outage: Outage;
   readonly #vendorWaits: VendorWaits;
+  readonly #switches: SwitchAnnouncer;
   #settings: SessionSettings;
-  /** The target that clients were last told is in use. */
-  #shown: Target;
   #attempting: Attempting | undefined;
   #lastFailure: Failure | undefined;
   #agentRecoveries = 0;
@@ -75,7 +73,7 @@ export class Failover {
     this.#parts = parts;
     this.#rounds = new TargetRounds(host);
     this.#settings = session;
-    this.#shown = mainTarget(session);
+    this.#switches = new SwitchAnnouncer(parts);
     // The client of a model request does its own retrying.
     const limitMs = turn.kind === "model" ? 0 : (host.outageMs ?? 0);
     this.#outage = new Outage(host.clock, limitMs);
@@ -128,11 +126,8 @@ export class Failover {
 
   /** The driver is about to show or store something from its model. */
   noteOutput(): void {
+    this.#switches.announcePending();
     const attempt = this.#attempting;
-    if (attempt?.unshownSwitch) {
-      this.#showSwitch(attempt.target, attempt.unshownSwitch);
-      attempt.unshownSwitch = undefined;
-    }
     if (attempt && !attempt.hasOutput) {
       attempt.hasOutput = true;
       this.#reached.add(labelOf(attempt.target));
@@ -263,17 +258,19 @@ export class Failover {
     isRepeat: boolean,
     spent: readonly SpentQuota[],
   ): Promise<void> {
-    const isSwitch = labelOf(target) !== labelOf(this.#shown);
-    const switched = isSwitch ? await this.#switchTo(target, spent) : undefined;
+    await this.#switches.prepare(
+      target,
+      (left) => this.#lastFailure?.error ?? quotaErrorOf(left, spent),
+    );
     // While all targets are down, announce a switch only once the new target answers.
     const isShownLater = isRepeat && this.#outage.isLong && !driver.hasOwnTools;
-    if (switched && !isShownLater) {
-      this.#showSwitch(target, switched);
+    if (!isShownLater) {
+      this.#switches.announcePending();
     }
     if (driver.hasOwnTools) {
       this.#vendorWaits.end();
     }
-    this.#attempting = { target, driver, unshownSwitch: isShownLater ? switched : undefined };
+    this.#attempting = { target, driver };
   }
 
   async #runAttempt(target: Target, driver: Driver, attempt: Attempt): Promise<TurnEnd> {
@@ -290,23 +287,8 @@ export class Failover {
       return { outcome: "error", text: "", error: toErrorInfo(error) };
     } finally {
       this.#attempting = undefined;
+      this.#switches.dropPending();
     }
-  }
-
-  async #switchTo(target: Target, spent: readonly SpentQuota[]): Promise<BackendSwitched> {
-    const { drivers } = this.#parts.host;
-    const left = this.#shown;
-    return {
-      type: "backend_switched",
-      from: labelOf({ ...left, model: await modelOf(left, drivers) }),
-      to: labelOf({ ...target, model: await modelOf(target, drivers) }),
-      error: this.#lastFailure?.error ?? quotaErrorOf(left, spent),
-    };
-  }
-
-  #showSwitch(target: Target, event: BackendSwitched): void {
-    this.#shown = target;
-    this.#parts.writer.emit(event);
   }
 
   /** An attended turn fails at once if it has never connected, as the address may be wrong. */
@@ -372,7 +354,8 @@ export class Failover {
     const [soonest] = down.toSorted(
       (a, b) => this.#askedWaitMs(a.error) - this.#askedWaitMs(b.error),
     );
-    const quota = spent.find(({ modelRef }) => listed.map(labelOf).includes(modelRef));
+    const labels = listed.map(labelOf);
+    const quota = spent.find(({ modelRef }) => labels.includes(modelRef));
     const outage = this.#outage;
 
     if (soonest && outage.leftMs > this.#askedWaitMs(soonest.error)) {
