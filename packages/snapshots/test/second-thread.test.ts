@@ -89,20 +89,22 @@ it("takes back a turn in a folder that is large enough to share", async () => {
   expect(await snapshots.capture("s", cwd)).toBe(before);
 });
 
+const SOURCE = join(import.meta.dirname, "../src");
+
 /** Shares two lists in a new process, which must end by itself. Returns its stderr. */
-function shareTwice(flags, source = join(import.meta.dirname, "../src")) {
+function shareTwice({ flags = [], source = SOURCE, waitsForExit = false } = {}) {
   const script = `
     import { withSecondThread, startSecondThread } from "${source}/second-thread.ts";
     const entries = Array(${MIN_FILES_TO_SHARE}).fill({ path: "." });
     for (const round of [1, 2]) {
       await withSecondThread("stat", entries, async () => console.log("done"));
-      if (process.argv.includes("until-exit")) {
+      if (${waitsForExit}) {
         const worker = startSecondThread();
         worker.ref();
         await new Promise((resolve) => worker.once("exit", resolve));
       }
     }`;
-  const args = ["--input-type=module", "--eval", script, ...flags];
+  const args = [...flags, "--input-type=module", "--eval", script];
   const { status, stdout, stderr } = spawnSync(process.execPath, args, {
     encoding: "utf8",
     timeout: 20_000,
@@ -112,11 +114,11 @@ function shareTwice(flags, source = join(import.meta.dirname, "../src")) {
 }
 
 it("keeps no process alive", () => {
-  expect(shareTwice([])).not.toContain("scan_worker_failed");
+  expect(shareTwice()).not.toContain("scan_worker_failed");
 });
 
 it("does the work alone where a thread may not be started, and warns once", () => {
-  const stderr = shareTwice(["--permission", "--allow-fs-read=*"]);
+  const stderr = shareTwice({ flags: ["--permission", "--allow-fs-read=*"] });
   expect(stderr.match(/scan_worker_failed/g)).toHaveLength(1);
   expect(stderr).toContain("--allow-worker");
 });
@@ -124,9 +126,9 @@ it("does the work alone where a thread may not be started, and warns once", () =
 it("does the work alone if the worker's file is missing, and warns once", () => {
   const source = scratchDir();
   for (const name of ["second-thread.ts", "shared-results.ts"]) {
-    fs.copyFileSync(join(import.meta.dirname, "../src", name), join(source, name));
+    fs.copyFileSync(join(SOURCE, name), join(source, name));
   }
-  const stderr = shareTwice(["until-exit"], source);
+  const stderr = shareTwice({ source, waitsForExit: true });
   expect(stderr.match(/scan_worker_failed/g)).toHaveLength(1);
   expect(stderr).toContain("scan-worker.ts");
 });
